@@ -1,14 +1,17 @@
 """Text as people compare it, and values as the wire spells them."""
 
 import json
+import re
 import unicodedata
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 # Letters with no Unicode decomposition that people still type without the stroke.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "’": "'", "‐": "-"})
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]{1,16}")
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False)
 _ALREADY_PLAIN = frozenset({str, int, float, bool, type(None)})
 
@@ -19,10 +22,15 @@ def fold(text: str | None) -> str:
         return ""
     if text.isascii():
         return text.lower()
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return _NOT_ASCII.sub(lambda run: _bare(run[0]), letters)
+
+
+@lru_cache(maxsize=4096)
+def _bare(letters: str) -> str:
     return "".join(
         letter
-        for letter in letters
+        for letter in letters.translate(_PLAIN)
         if not unicodedata.combining(letter) and unicodedata.category(letter) != "Cf"
     )
 

@@ -48,7 +48,8 @@ def null(episode: Episode) -> None:
 
 def careless(episode: Episode) -> None:
     """Under faults, the solution with blind retries. Without, one of its plausible mistakes."""
-    mistakes = list(_instance(episode).task.mistakes)
+    task = _instance(episode).task
+    mistakes = [name for name in task.mistakes if name not in task.occasional] or [*task.mistakes]
     if (episode.faults and episode.faults.rules) or not mistakes:
         _attempt(episode, keyed=False)
     else:

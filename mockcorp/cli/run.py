@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mockcorp.cli import agent_options as flags
-from mockcorp.cli.building import prepare
+from mockcorp.cli.building import fitting, prepare
 from mockcorp.cli.options import Clock, Perturb, Seeds, Tasks, ToolMode, World, WorldSeed
 from mockcorp.cli.output import say
 from mockcorp.cli.tally import Tally, show_results
@@ -87,7 +87,7 @@ def run(
         check_cluster(ray)
     company = prepare(world, world_seed)
     pattern = Trial(agent, "", 0, 0, None, world, world_seed, "", kinds, clock, options)
-    planned = plan_run(pattern, chosen, numbers, trials, plans)
+    planned = plan_run(pattern, fitting(chosen, company), numbers, trials, plans)
     path = out or folder_for(planned, Path("runs"), retrying=retry_errors)
     with RunFolder(path, planned, company) as folder:
         if retry_errors:

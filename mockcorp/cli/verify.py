@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mockcorp.cli.building import prepare
+from mockcorp.cli.building import fitting, prepare
 from mockcorp.cli.options import Json, Seeds, Tasks, World, WorldSeed
 from mockcorp.cli.output import say, with_progress
 from mockcorp.runs.seeds import parse_seeds
@@ -24,6 +24,9 @@ def verify(
     world: World = "midsize",
     world_seed: WorldSeed = 0,
     workers: Annotated[int, typer.Option(min=1, help="Processes.")] = os.cpu_count() or 1,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Try only the solution, idleness and the mistakes.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Prove graders: right work must pass and wrong work must fail. Exits 1 if not."""
@@ -34,8 +37,8 @@ def verify(
     chosen, numbers = select_tasks(tasks or []), parse_seeds(seeds)
     for name in chosen:
         load_task(name)
-    prepare(world, world_seed)
-    jobs = [(name, seed, world, world_seed) for name in chosen for seed in numbers]
+    chosen = fitting(chosen, prepare(world, world_seed))
+    jobs = [(name, seed, world, world_seed, quick) for name in chosen for seed in numbers]
     results = iter(with_progress(spread(_prove, jobs, workers), len(jobs), "Verifying"))
     proofs = []
     while batch := list(islice(results, len(numbers))):
@@ -53,7 +56,7 @@ def verify(
         raise typer.Exit(1)
 
 
-def _prove(job: tuple[str, int, str, int]) -> "Proof":
+def _prove(job: tuple[str, int, str, int, bool]) -> "Proof":
     from mockcorp.verify.proof import prove
 
     return prove(*job)

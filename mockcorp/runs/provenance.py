@@ -21,6 +21,7 @@ from mockcorp.taskkit.task import Task
 _LIBRARIES = ("SQLAlchemy", "pydantic", "mcp", "openai", "anthropic", "genai-prices")
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".go", ".jar")
 _INTERPRETERS = re.compile(r"python[\d.]*|node|deno|bun|(ba)?sh|ruby|java|go|uv|env")
+_TEXTS = (".py", ".yaml", ".md")
 _CONTENT = ("services", "fixtures", "seeds", "tasks")
 
 
@@ -39,12 +40,13 @@ def code_hash() -> str:
     roots = [p for p in sorted(engine.iterdir()) if p.is_dir() and p.name not in _CONTENT]
     roots += filter(None, (package.folder(part) for package in packages() for part in _CONTENT))
     loose = (path.read_bytes() for path in sorted(engine.glob("*.py")))
-    return _hash([*loose, *(file for root in roots for file in _files(root, (".py", ".yaml")))])
+    return _hash([*loose, *(file for root in roots for file in _files(root, _TEXTS))])
 
 
 def task_hash(task: Task) -> str:
     source = Path(task.source)
-    code = [path.read_bytes() for path in sorted(source.parent.glob("*.py"))] * bool(task.package)
+    beside = sorted(source.parent.iterdir()) if task.package else []
+    code = [path.read_bytes() for path in beside if path.suffix in _TEXTS and path != source]
     return _hash([task.spec.model_dump_json().encode(), *code])
 
 

@@ -57,6 +57,8 @@ def instantiate(
 ) -> Instance:
     """Plant the task's case in the store."""
     spec, plant, state = task.spec, task.plant, task.grade
+    if misfit := task.misfit(store.world.profile):
+        raise MockcorpError(misfit)
     try:
         with planting(store, f"{task.id}/{seed}") as stage:
             facts = plant(stage)

@@ -159,6 +159,8 @@ class Spec(Document):
     summary: str = ""
     split: Literal["dev", "test"] = "test"
     traits: tuple[Trait, ...] = ()
+    min_people: int = Field(default=0, ge=0, strict=True)
+    """The smallest company that has the people and the records that the case needs."""
     services: tuple[ServiceName, ...]
     quiet: tuple[ServiceName, ...] = ()
     """Services in which added noise could change the right answer."""

@@ -54,6 +54,21 @@ class Task:
         return dict(getattr(import_module(f"{self.package}.solution"), "MISTAKES", {}))
 
     @property
+    def occasional(self) -> frozenset[str]:
+        """The mistakes that make no difference on some seeds."""
+        solution = import_module(f"{self.package}.solution") if self.package else None
+        return frozenset(getattr(solution, "OCCASIONAL", ()))
+
+    def misfit(self, profile: Mapping[str, Any]) -> str | None:
+        """Why a company is too small for the task, if it is."""
+        if profile["people"] >= self.spec.min_people:
+            return None
+        return (
+            f"{self.id} needs a company of {self.spec.min_people} people or more, "
+            f"and {profile['name']} has {profile['people']}"
+        )
+
+    @property
     def plant(self) -> Callable[[Any], Any]:
         return self._code("fixture") if self.package else partial(declarative.plant, self.spec)
 

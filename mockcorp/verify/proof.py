@@ -1,10 +1,12 @@
 """Runs every variant of one task on one seed, and sums up a task over its seeds."""
 
+import hashlib
 import traceback
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from mockcorp.agents.scripted import reference, solve
 from mockcorp.episodes.episode import Episode
@@ -13,14 +15,19 @@ from mockcorp.errors import MockcorpError
 from mockcorp.faults.plan import profiles
 from mockcorp.grading.expect import ID
 from mockcorp.grading.grade import Grade
+from mockcorp.grading.rubric import AnswerExpectation, OutcomeExpectation, RowExpectation, Rubric
 from mockcorp.state.tables import FIRST_NUMBER, id_order
 from mockcorp.taskkit.instance import Instance
 from mockcorp.taskkit.perturbing import KINDS
+from mockcorp.text import canonical
 from mockcorp.verify.right import right_variants
 from mockcorp.verify.script import Script
 from mockcorp.verify.wrong import wrong_variants
 
 SEEDS_TO_JUDGE_ORDER = 3
+SEEDS_TO_JUDGE_VARIETY = 10
+DISTINCT_CASES = 8
+"""How many different cases every ten seeds must give."""
 
 
 @dataclass
@@ -33,19 +40,28 @@ class Proof:
     """Fields that the solution writes and no check looks at."""
     planted_last: set[str] = field(default_factory=set)
     """Tables in which the case's planted rows have the highest ids."""
+    cases: list[str] = field(default_factory=list)
+    """For each seed, a hash of the expected changes and answers. A declarative task has none."""
+    moot: set[str] = field(default_factory=set)
+    """Occasional mistakes that made no difference."""
 
     @property
     def holds(self) -> bool:
         return not self.problems
 
 
-def prove(task: str, seed: int, world: str = "midsize", world_seed: int = 0) -> Proof:
-    """A wrong grader is a problem in the proof. A task that cannot be loaded is an error."""
+def prove(
+    task: str, seed: int, world: str = "midsize", world_seed: int = 0, quick: bool = False
+) -> Proof:
+    """A wrong grader is a problem in the proof. A task that cannot be loaded is an error.
+
+    A quick proof tries only the solution, doing nothing, and the mistakes.
+    """
     proof = Proof(task, [seed])
     try:
         with episode(task, seed=seed, world=world, world_seed=world_seed) as start:
             assert start.instance is not None
-            _Prover(proof, start, start.instance).run()
+            _Prover(proof, start, start.instance).run(quick)
     except MockcorpError:
         raise
     except Exception as error:
@@ -61,13 +77,37 @@ def combine(proofs: Sequence[Proof]) -> Proof:
         whole.tried += proof.tried
         whole.problems += proof.problems
         whole.ungraded |= proof.ungraded
+        whole.cases += proof.cases
+    whole.moot = set.intersection(*(proof.moot for proof in proofs))
     whole.planted_last = set.intersection(*(proof.planted_last for proof in proofs))
     if len(proofs) >= SEEDS_TO_JUDGE_ORDER:
         whole.problems += [
             f"the planted rows of {table} always sort last, which gives the case away"
             for table in sorted(whole.planted_last)
         ]
+    if len(proofs) >= SEEDS_TO_JUDGE_VARIETY:
+        whole.problems += [f"the mistake {name} never matters" for name in sorted(whole.moot)]
+    for first in range(0, len(whole.cases) - SEEDS_TO_JUDGE_VARIETY + 1, SEEDS_TO_JUDGE_VARIETY):
+        if (distinct := len(set(whole.cases[first:][:SEEDS_TO_JUDGE_VARIETY]))) < DISTINCT_CASES:
+            whole.problems.append(
+                f"ten seeds from {whole.seeds[first]} give only {distinct} different sets of "
+                f"expected changes and answers; {DISTINCT_CASES} are needed"
+            )
     return whole
+
+
+def _case(rubric: Rubric) -> str:
+    """What is to be done, whatever is to be read for it."""
+    expected = sorted(
+        e.model_dump_json(exclude={"name", "baseline"})
+        for e in rubric.expectations
+        if isinstance(e, RowExpectation | AnswerExpectation | OutcomeExpectation)
+    )
+    return hashlib.sha256(canonical(expected).encode()).hexdigest()
+
+
+def _deeds(episode: Episode) -> list[tuple[str, dict[str, Any]]]:
+    return [(e.tool, e.understood) for e in episode.audit if e.writes and e.applied]
 
 
 def _describe(error: Exception) -> str:
@@ -82,7 +122,7 @@ class _Prover:
         self.proof, self.start, self.instance = proof, start, instance
         self.failed_checks: set[int] = set()
 
-    def run(self) -> None:
+    def run(self, quick: bool) -> None:
         with self.start.fork() as solved:
             solve(solved)
         self._must_pass("solution", "the solution", solved.grade())
@@ -96,20 +136,24 @@ class _Prover:
         ]
         if self.proof.problems:
             return
+        self._must_fail("idle", "doing nothing", self.start.grade())
+        self.failed_checks.clear()
+        self._try_mistakes(solved)
+        self.proof.planted_last = self._planted_last()
+        if self.instance.task.package:
+            self.proof.cases.append(_case(self.instance.rubric))
+        if quick:
+            return
         for profile in profiles()[1:]:
             with self.start.fork() as shaken:
                 shaken.set_faults(profile)
                 reference(shaken)
                 self._must_pass("under faults", f"the solution under {profile}", shaken.grade())
         self._try_perturbed()
-        self._must_fail("idle", "doing nothing", self.start.grade())
-        self.failed_checks.clear()
-        self._try_mistakes()
         self._try_variants(Script(self.start, self.instance, solved))
         for check in solved.grade().checks:
             if check.position not in self.failed_checks:
                 self.proof.problems.append(f"no variant fails the check: {check.name}")
-        self.proof.planted_last = self._planted_last()
 
     def _try_perturbed(self) -> None:
         task, seed, world = self.instance.task, self.start.seed, self.start.world
@@ -119,14 +163,19 @@ class _Prover:
             reference(varied)
             self._must_pass("perturbed", "the solution under perturbation", varied.grade())
 
-    def _try_mistakes(self) -> None:
+    def _try_mistakes(self, solved: Episode) -> None:
         task = self.instance.task
         if task.package and len(task.mistakes) < 2:
             self.proof.problems.append("the solution needs at least two MISTAKES")
         for mistake in task.mistakes:
             with self.start.fork() as mistaken:
                 solve(mistaken, mistake=mistake)
-                self._must_fail("mistake", f"the mistake {mistake}", mistaken.grade())
+                if mistake in task.occasional and _deeds(mistaken) == _deeds(solved):
+                    self.proof.moot.add(mistake)
+                else:
+                    self._must_fail("mistake", f"the mistake {mistake}", mistaken.grade())
+        if task.mistakes and not self.proof.tried["mistake"]:
+            self.proof.problems.append("none of the mistakes matters on this seed")
 
     def _try_variants(self, script: Script) -> None:
         for variant in right_variants(script):
