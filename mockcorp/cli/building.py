@@ -3,6 +3,8 @@
 import sys
 from typing import TYPE_CHECKING
 
+from mockcorp.errors import MockcorpError
+
 if TYPE_CHECKING:
     from mockcorp.state.world import World
 

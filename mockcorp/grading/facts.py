@@ -45,13 +45,16 @@ def _normal(text: str) -> str:
     return " ".join(fold(text).translate(_DECORATION).split())
 
 
+_normal_phrase = lru_cache(maxsize=4096)(_normal)
+
+
 class Prose:
     def __init__(self, text: str) -> None:
         self.text = _normal(text)
 
     def has(self, phrase: str) -> bool:
         """Whether the phrase stands as whole words: `INV-104` is not in `INV-1042`."""
-        phrase = _normal(phrase)
+        phrase = _normal_phrase(phrase)
         if phrase not in self.text:
             return False
         # Scripts written without spaces have no word boundaries to look for.

@@ -9,6 +9,9 @@ from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sql
 from pydantic import Field
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 from mockcorp.errors import suggest
 from mockcorp.kit.arguments import Input, as_json
@@ -42,9 +45,20 @@ class Page(Output, Generic[T]):
     total: int
 
 
+class _Folded(FunctionElement[str]):
+    inherit_cache = True
+
+
+@compiles(_Folded)
+def _spell_folded(folded: _Folded, compiler: SQLCompiler, **options: Any) -> str:
+    """SQLite lowers plain ASCII itself, which spares most rows a call into Python."""
+    a, b, c, d = (compiler.process(folded.clauses, **options) for _ in range(4))
+    return f"CASE length({a}) WHEN length(CAST({b} AS BLOB)) THEN lower({c}) ELSE fold({d}) END"
+
+
 def contains(columns: Sequence[Any], phrase: str) -> Condition:
     """Whether any of the columns has the phrase, whatever its case and accents."""
-    return sql.or_(*(sql.func.instr(sql.func.fold(text), fold(phrase)) > 0 for text in columns))
+    return sql.or_(*(sql.func.instr(_Folded(text), fold(phrase)) > 0 for text in columns))
 
 
 def holds(column: Any, item: str) -> Condition:
@@ -70,7 +84,7 @@ def page(
         raise Invalid("q", f"search for at most {_MAX_WORDS} words")
     texts = [getattr(model, name) for name in ("id", *search)]
     conditions = [*where, *ctx.scope(model), *(contains(texts, word) for word in words)]
-    total = ctx.session.scalar(sql.select(sql.func.count(model.id)).where(*conditions)) or 0
+    count = sql.select(sql.func.count(model.id)).where(*conditions)
 
     order = (listing.sort or sort).strip().lower()
     keys = [*_sort_keys(ctx, model, order.removeprefix("-")), *model.id_order()]
@@ -84,6 +98,7 @@ def page(
     found = ctx.session.execute(query.limit(listing.limit + 1)).all()
     shown = found[: listing.limit]
     cursor = _write_cursor(ctx, list(shown[-1][1:])) if len(found) > len(shown) else None
+    total = (ctx.session.scalar(count) or 0) if cursor or listing.cursor else len(shown)
     return Page.model_construct(items=[row[0] for row in shown], next_cursor=cursor, total=total)
 
 
