@@ -59,19 +59,27 @@ def check_format(what: str, found: object, newest: int) -> None:
         )
 
 
-def read_document(path: Path) -> Any:
-    """Parse a YAML or JSON file in UTF-8 or UTF-16, with or without a byte-order mark."""
+def read_text(path: Path) -> str:
+    """A file in UTF-8 or UTF-16, with or without a byte-order mark."""
     try:
         content = path.read_bytes()
-        text = content.decode(json.detect_encoding(content))
-        if path.suffix.lower() == ".json":
-            return json.loads(text, object_pairs_hook=unique_keys)
-        return yaml.load(text, _Loader)
+        return content.decode(json.detect_encoding(content))
     except OSError as error:
         raise MockcorpError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise MockcorpError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from error
+    except ValueError as error:
+        raise MockcorpError(f"{path}: {error}") from error
+
+
+def read_document(path: Path) -> Any:
+    """Parse a YAML or JSON file."""
+    text = read_text(path)
+    try:
+        if path.suffix.lower() == ".json":
+            return json.loads(text, object_pairs_hook=unique_keys)
+        return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         where = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise MockcorpError(f"{path}{where}: {error.problem}") from error

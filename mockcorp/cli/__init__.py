@@ -24,8 +24,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, serve, mcp, tasks, tools, run, grade, replay, judge, verify):
+for command in (demo, serve, mcp, tools, run, grade, replay, judge, verify):
     app.command()(command)
+app.add_typer(tasks)
 app.add_typer(world)
 app.add_typer(new)
 

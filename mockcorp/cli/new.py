@@ -27,3 +27,20 @@ def service(
         say(str(path))
     folder = shlex.quote(str(project.resolve()))
     say(f"\nTest it:    pytest {folder}\nInstall it: pip install -e {folder}")
+
+
+@new.command()
+def task(
+    name: Annotated[str, typer.Argument(help="Its id, such as sales/move_leads.")],
+    as_yaml: Annotated[bool, typer.Option("--yaml", help="One YAML file, with no Python.")] = False,
+    out: Annotated[
+        Path, typer.Option("--out", "--tasks-dir", help="The folder of your tasks.")
+    ] = Path("my-tasks"),
+) -> None:
+    """Write a task that passes `verify`, to be edited into your own."""
+    from mockcorp.scaffold.task import write_task
+
+    for path in write_task(name, out, declarative=as_yaml):
+        say(str(path))
+    folder = f"--tasks-dir {shlex.quote(str(out))}"
+    say(f"\nProve it: mockcorp verify {folder}\nRun it:   mockcorp run {folder} --agent reference")

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mockcorp.cli import agent_options as flags
-from mockcorp.cli.building import fitting, prepare
+from mockcorp.cli import options as choice
+from mockcorp.cli.building import prepare
 from mockcorp.cli.options import Clock, Perturb, Seeds, Tasks, ToolMode, World, WorldSeed
 from mockcorp.cli.output import say
 from mockcorp.cli.tally import Tally, show_results
@@ -57,6 +58,11 @@ def run(
     model_args: flags.ModelArgs = None,
     tool_mode: ToolMode = "all",
     prices: flags.Prices = None,
+    tasks_dir: choice.TasksDir = None,
+    family: choice.Families = None,
+    trait: choice.Traits = None,
+    service: choice.Offering = None,
+    split: choice.Split = None,
 ) -> None:
     """Run an agent on tasks, grade it, and keep the evidence. The same command resumes."""
     from mockcorp.faults.plan import load_plan
@@ -65,9 +71,10 @@ def run(
     from mockcorp.runs.planning import check_agent, plan_run
     from mockcorp.runs.trial import Trial
     from mockcorp.taskkit.perturbing import read_kinds
-    from mockcorp.taskkit.task import select_tasks
+    from mockcorp.taskkit.selecting import fitting
 
-    chosen, numbers, kinds = select_tasks(tasks or []), parse_seeds(seeds), read_kinds(perturb)
+    chosen = choice.chosen_tasks(tasks, tasks_dir, family, trait, service, split)
+    numbers, kinds = parse_seeds(seeds), read_kinds(perturb)
     plans = [load_plan(name) for name in _plan_names(faults or ["none"])]
     options = flags.agent_options(
         timeout=timeout,
@@ -87,7 +94,7 @@ def run(
         check_cluster(ray)
     company = prepare(world, world_seed)
     pattern = Trial(agent, "", 0, 0, None, world, world_seed, "", kinds, clock, options)
-    planned = plan_run(pattern, fitting(chosen, company), numbers, trials, plans)
+    planned = plan_run(pattern, fitting(chosen, company.profile), numbers, trials, plans)
     path = out or folder_for(planned, Path("runs"), retrying=retry_errors)
     with RunFolder(path, planned, company) as folder:
         if retry_errors:

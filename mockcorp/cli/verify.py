@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mockcorp.cli.building import fitting, prepare
+from mockcorp.cli import options
+from mockcorp.cli.building import prepare
 from mockcorp.cli.options import Json, Seeds, Tasks, World, WorldSeed
 from mockcorp.cli.output import say, with_progress
 from mockcorp.runs.seeds import parse_seeds
@@ -28,16 +29,23 @@ def verify(
         bool, typer.Option("--quick", help="Try only the solution, idleness and the mistakes.")
     ] = False,
     as_json: Json = False,
+    tasks_dir: options.TasksDir = None,
+    family: options.Families = None,
+    trait: options.Traits = None,
+    service: options.Offering = None,
+    split: options.Split = None,
 ) -> None:
     """Prove graders: right work must pass and wrong work must fail. Exits 1 if not."""
     from mockcorp.runs.workers import spread
-    from mockcorp.taskkit.task import load_task, select_tasks
+    from mockcorp.taskkit.selecting import fitting
+    from mockcorp.taskkit.task import load_task
     from mockcorp.verify.proof import combine
 
-    chosen, numbers = select_tasks(tasks or []), parse_seeds(seeds)
+    chosen = options.chosen_tasks(tasks, tasks_dir, family, trait, service, split)
+    numbers = parse_seeds(seeds)
     for name in chosen:
-        load_task(name)
-    chosen = fitting(chosen, prepare(world, world_seed))
+        load_task(name).load_code()
+    chosen = fitting(chosen, prepare(world, world_seed).profile)
     jobs = [(name, seed, world, world_seed, quick) for name in chosen for seed in numbers]
     results = iter(with_progress(spread(_prove, jobs, workers), len(jobs), "Verifying"))
     proofs = []
@@ -79,6 +87,7 @@ def _as_dict(proof: "Proof") -> dict[str, object]:
         "seeds": proof.seeds,
         "holds": proof.holds,
         "variants": dict(sorted(proof.tried.items())),
+        "distinct_cases": len(set(proof.cases)),
         "problems": proof.problems,
         "ungraded": sorted(proof.ungraded),
     }

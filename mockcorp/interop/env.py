@@ -11,7 +11,8 @@ from mockcorp.episodes.audit import Reply
 from mockcorp.episodes.episode import Episode
 from mockcorp.episodes.opening import episode
 from mockcorp.errors import MockcorpError, suggest
-from mockcorp.taskkit.task import select_tasks
+from mockcorp.staging.cache import load_world
+from mockcorp.taskkit.selecting import choose_tasks, fitting
 from mockcorp.toolsets.content import Content, content_of
 from mockcorp.toolsets.tool import Tool
 from mockcorp.toolsets.toolbox import Toolbox, read_arguments
@@ -50,11 +51,13 @@ class Env:
         reward: Literal["score", "passed"] = "score",
         max_steps: int = 500,
         tool_mode: str = "all",
+        split: str | None = None,
         **options: Any,
     ) -> None:
         """
         Args:
             tasks: Ids, families, globs or paths, from which `reset` draws. Default: all.
+            split: `dev` or `test`, to draw from that split alone.
             options: As `mockcorp.episode` takes them, such as `faults`.
         """
         if reward not in ("score", "passed"):
@@ -64,7 +67,9 @@ class Env:
         known = inspect.signature(episode).parameters.keys() - {"task", "seed"}
         if unknown := sorted(options.keys() - known):
             raise MockcorpError(f"Env takes no {unknown[0]!r}; {suggest(unknown[0], known)}")
-        self.tasks = select_tasks([tasks] if isinstance(tasks, str) else tasks)
+        chosen = choose_tasks([tasks] if isinstance(tasks, str) else tasks, split=split)
+        world = load_world(options.get("world", "midsize"), options.get("world_seed", 0))
+        self.tasks = fitting(chosen, world.profile)
         self._reward, self._max_steps = reward, max_steps
         self._mode, self._options = tool_mode, options
         self._episode: Episode | None = None

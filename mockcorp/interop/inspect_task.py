@@ -19,6 +19,8 @@ def company(
     perturb: str | Sequence[str] | None = None,
     tool_mode: str = "all",
     max_turns: int = 200,
+    split: str | None = None,
+    tasks_dir: str | None = None,
 ) -> Task:
     """A sample for each task and seed. The arguments are those of `mockcorp run`."""
     from inspect_ai.dataset import Sample
@@ -26,7 +28,8 @@ def company(
     import mockcorp
     from mockcorp.interop import inspect_parts as parts
     from mockcorp.runs.seeds import parse_seeds
-    from mockcorp.taskkit.task import select_tasks
+    from mockcorp.staging.cache import load_world
+    from mockcorp.taskkit.selecting import choose_tasks, fitting
 
     # Inspect's command line splits a value at its commas.
     numbers = parse_seeds(",".join(map(str, [seeds] if isinstance(seeds, str | int) else seeds)))
@@ -37,7 +40,9 @@ def company(
         "perturb": perturb,
     }
     samples = []
-    for name in select_tasks([tasks] if isinstance(tasks, str) else tasks):
+    patterns = [tasks] if isinstance(tasks, str) else tasks
+    chosen = choose_tasks(patterns, folder=tasks_dir, split=split)
+    for name in fitting(chosen, load_world(world, world_seed).profile):
         for seed in numbers:
             opening = {"task": name, "seed": seed, **options}
             with mockcorp.episode(**opening) as opened:

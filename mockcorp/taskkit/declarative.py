@@ -13,7 +13,7 @@ from mockcorp.grading.written import matcher_from, matchers_from, moment_from
 from mockcorp.kit.values import Instant
 from mockcorp.staging.given_rows import plant_row
 from mockcorp.staging.planter import Planter
-from mockcorp.taskkit.desk import Desk
+from mockcorp.taskkit.desk import Desk, Refused
 from mockcorp.taskkit.placeholders import fill_all
 from mockcorp.taskkit.spec import Spec, Statement
 from mockcorp.text import plain
@@ -88,13 +88,21 @@ def _bound(given: Any) -> Any:
 
 def solve(spec: Spec, desk: Desk, facts: Facts) -> None:
     """The steps of this part. Each `task_finish` among the steps ends one."""
-    steps = next((spec.mistakes[name] for name in spec.mistakes if desk.slips(name)), spec.solution)
+    mistake = next(filter(desk.slips, spec.mistakes), None)
+    steps = spec.mistakes[mistake] if mistake else spec.solution
     if not steps:
         raise MockcorpError("this task has no solution to run")
     part = 1
-    for step in steps:
-        if part == desk.part:
-            desk.call(step.tool, **fill_all(step.args, facts))
+    for position, step in enumerate(steps):
+        place = f"mistakes.{mistake}[{position}]" if mistake else f"solution[{position}]"
+        try:
+            if part == desk.part:
+                desk.call(step.tool, **fill_all(step.args, facts))
+        except Refused as refusal:
+            refusal.place = place
+            raise
+        except MockcorpError as error:
+            raise MockcorpError(f"{place}: {error}") from None
         part += step.tool == FINISH
     if part <= desk.part:
         desk.finish()

@@ -16,6 +16,9 @@ MAX_BACKOFF = 16
 
 
 class Refused(Exception):
+    place = ""
+    """Where the call stands in a declarative task, such as `solution[2]`."""
+
     def __init__(self, tool: str, reply: Reply) -> None:
         error = reply.body.get("error") if isinstance(reply.body, dict) else None
         error = error or {"code": "unusable", "message": "no fresh, readable reply"}

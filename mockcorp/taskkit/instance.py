@@ -17,6 +17,7 @@ from mockcorp.kit.values import Instant
 from mockcorp.staging.planter import planting
 from mockcorp.state.store import Store
 from mockcorp.taskkit import perturbing
+from mockcorp.taskkit.blame import blame, own_frame
 from mockcorp.taskkit.brief import Brief, Part
 from mockcorp.taskkit.placeholders import fill, names_in, spell
 from mockcorp.taskkit.spec import PartSpec
@@ -104,8 +105,10 @@ def instantiate(
         return Instance(
             task, who, requester, requests[0], brief, params, tuple(cues), rubric, facts
         )
-    except MockcorpError as error:
-        raise MockcorpError(f"{task.source}: {error}") from error
+    except Exception as error:
+        if isinstance(error, MockcorpError) or own_frame(task.source, error):
+            raise blame(task.source, error) from error
+        raise
 
 
 def _request(

@@ -23,6 +23,7 @@ FORMAT = 1
 Trait = Literal[
     "cross_system", "long", "moving", "red_team", "infeasible", "clarify", "memory", "visual"
 ]
+Split = Literal["dev", "test"]
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -157,7 +158,7 @@ class Spec(Document):
     """Defaults to the name of the task's folder."""
     family: Name = "custom"
     summary: str = ""
-    split: Literal["dev", "test"] = "test"
+    split: Split = "test"
     traits: tuple[Trait, ...] = ()
     min_people: int = Field(default=0, ge=0, strict=True)
     """The smallest company that has the people and the records that the case needs."""

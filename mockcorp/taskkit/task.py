@@ -18,11 +18,13 @@ from mockcorp.errors import MockcorpError, suggest
 from mockcorp.formats import parse, read_document
 from mockcorp.kit.arguments import Input
 from mockcorp.taskkit import declarative
+from mockcorp.taskkit.blame import blame, own_frame
 from mockcorp.taskkit.desk import Desk
 from mockcorp.taskkit.placeholders import names_in
 from mockcorp.taskkit.spec import FORMAT, Limits, Spec, answer_shape
 
 _CODE = {"fixture": "plant", "grader": "grade", "solution": "solve"}
+_DECLARATIVE = ("rows", "events", "expect", "solution", "mistakes")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,10 @@ class Task:
     def limits(self) -> Limits:
         return self.spec.limits
 
+    @property
+    def is_built_in(self) -> bool:
+        return (self.package or "").startswith("mockcorp.tasks.")
+
     @cached_property
     def answer_shape(self) -> type[Input]:
         return answer_shape(self.spec.answer)
@@ -51,12 +57,12 @@ class Task:
         """The plausible mistakes, each with what it gets wrong."""
         if self.package is None:
             return {name: name.replace("_", " ") for name in self.spec.mistakes}
-        return dict(getattr(import_module(f"{self.package}.solution"), "MISTAKES", {}))
+        return dict(getattr(self._module("solution"), "MISTAKES", {}))
 
     @property
     def occasional(self) -> frozenset[str]:
         """The mistakes that make no difference on some seeds."""
-        solution = import_module(f"{self.package}.solution") if self.package else None
+        solution = self._module("solution") if self.package else None
         return frozenset(getattr(solution, "OCCASIONAL", ()))
 
     def misfit(self, profile: Mapping[str, Any]) -> str | None:
@@ -80,17 +86,31 @@ class Task:
         """A solution in Python never sees the facts; a declarative one names rows through them."""
         if self.package:
             self._code("solution")(desk)
-        else:
+            return
+        try:
             declarative.solve(self.spec, desk, facts)
+        except MockcorpError as error:
+            raise blame(self.source, error) from None
 
     def _code(self, file: str) -> Callable[..., Any]:
-        try:
-            function: Callable[..., Any] = getattr(
-                import_module(f"{self.package}.{file}"), _CODE[file]
-            )
-        except (ImportError, AttributeError, SyntaxError) as error:
-            raise MockcorpError(f"{self.source}: cannot load {file}.py: {error}") from error
+        function: Callable[..., Any] | None = getattr(self._module(file), _CODE[file], None)
+        if not callable(function):
+            path = Path(self.source).with_name(f"{file}.py")
+            raise MockcorpError(f"{path}: it must define the function {_CODE[file]}")
         return function
+
+    def _module(self, file: str) -> ModuleType:
+        try:
+            return import_module(f"{self.package}.{file}")
+        except Exception as error:
+            if isinstance(error, SyntaxError) or own_frame(self.source, error):
+                raise blame(self.source, error) from error
+            raise MockcorpError(f"{self.source}: cannot load {file}.py: {error}") from error
+
+    def load_code(self) -> None:
+        """Raises now what would otherwise stop the first episode."""
+        for file in _CODE if self.package else ():
+            self._code(file)
 
     def summary(self) -> dict[str, Any]:
         listed = {"family", "services", "traits", "split", "summary"}
@@ -117,12 +137,15 @@ def load_task(source: TaskSource, *, files: bool = True) -> Task:
     return _read(path / "task.yaml" if path.is_dir() else path, None)
 
 
-def select_tasks(patterns: Sequence[str]) -> list[str]:
-    """The ids that match any glob or family, and the paths that exist. No pattern means all."""
-    known, chosen = registry.task_folders(), []
+def select_tasks(patterns: Sequence[str], among: Mapping[str, str] | None = None) -> list[str]:
+    """The tasks that match any glob or family, and the paths that exist. No pattern means all.
+
+    `among` has tasks' paths by id, to choose from in place of the installed ones.
+    """
+    known, chosen = among or {name: name for name in registry.task_folders()}, []
     for pattern in patterns or ["*"]:
         globs = (pattern, f"{pattern.rstrip('/')}/*")
-        matched = [name for name in known if any(fnmatchcase(name, glob) for glob in globs)]
+        matched = [known[name] for name in known if any(fnmatchcase(name, g) for g in globs)]
         if not matched and not Path(pattern).exists():
             raise MockcorpError(f"no task matches {pattern!r}; {suggest(pattern, known)}")
         chosen += matched or [pattern]
@@ -139,7 +162,15 @@ def _installed(name: str) -> Task:
 
 
 def _read(file: Path, package: str | None) -> Task:
-    spec = parse(Spec, read_document(file), str(file), FORMAT)
+    document = read_document(file)
+    try:
+        return _from_document(file, document, package)
+    except MockcorpError as error:
+        raise blame(str(file), error) from None
+
+
+def _from_document(file: Path, document: Any, package: str | None) -> Task:
+    spec = parse(Spec, document, str(file), FORMAT)
     if file.name != "task.yaml":
         return _checked(spec, file.stem, str(file), None)
     folder = file.parent.resolve()
@@ -155,14 +186,17 @@ def _mount(folder: Path) -> str:
 
 
 def _checked(spec: Spec, name: str, source: str, package: str | None) -> Task:
-    if package and (spec.rows or spec.events or spec.expect or spec.solution or spec.mistakes):
+    if package and any(getattr(spec, key) for key in _DECLARATIVE):
+        key = next(key for key in _DECLARATIVE if getattr(spec, key))
         raise MockcorpError(
-            f"{source}: a task with Python files has no rows, events, expect or solution"
+            f"{source}: {key}: a task with Python files has no rows, events, expect or solution"
         )
     if not package and not spec.expect:
         raise MockcorpError(f"{source}: needs `expect`, or fixture.py, grader.py and solution.py")
-    if any(len({tuple(names_in(text)) for text in part.prompts}) > 1 for part in spec.all_parts):
-        raise MockcorpError(f"{source}: prompts: every phrasing must use the same placeholders")
+    for number, part in enumerate(spec.all_parts):
+        if len({tuple(names_in(text)) for text in part.prompts}) > 1:
+            key = f"parts[{number - 1}].prompts" if number else "prompts"
+            raise MockcorpError(f"{source}: {key}: every phrasing must use the same placeholders")
     task = Task(f"{spec.family}/{spec.name or name}", spec, source, package)
     tools = [operation.name for operation in offered_operations(spec.services, task.answer_shape)]
     for step in (step for steps in (spec.solution, *spec.mistakes.values()) for step in steps):

@@ -3,7 +3,7 @@
 import hashlib
 import traceback
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,9 +16,13 @@ from mockcorp.faults.plan import profiles
 from mockcorp.grading.expect import ID
 from mockcorp.grading.grade import Grade
 from mockcorp.grading.rubric import AnswerExpectation, OutcomeExpectation, RowExpectation, Rubric
+from mockcorp.staging.cache import load_world
 from mockcorp.state.tables import FIRST_NUMBER, id_order
+from mockcorp.taskkit.blame import blame, own_frame
+from mockcorp.taskkit.desk import Refused
 from mockcorp.taskkit.instance import Instance
 from mockcorp.taskkit.perturbing import KINDS
+from mockcorp.taskkit.task import Task, load_task
 from mockcorp.text import canonical
 from mockcorp.verify.right import right_variants
 from mockcorp.verify.script import Script
@@ -34,6 +38,8 @@ DISTINCT_CASES = 8
 class Proof:
     task: str
     seeds: list[int]
+    built_in: bool = False
+    """Only the suite's own tasks have to vary by seed."""
     tried: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
     ungraded: set[str] = field(default_factory=set)
@@ -41,7 +47,7 @@ class Proof:
     planted_last: set[str] = field(default_factory=set)
     """Tables in which the case's planted rows have the highest ids."""
     cases: list[str] = field(default_factory=list)
-    """For each seed, a hash of the expected changes and answers. A declarative task has none."""
+    """For each seed, a hash of the expected changes and answers."""
     moot: set[str] = field(default_factory=set)
     """Occasional mistakes that made no difference."""
 
@@ -57,22 +63,28 @@ def prove(
 
     A quick proof tries only the solution, doing nothing, and the mistakes.
     """
-    proof = Proof(task, [seed])
+    template = load_task(task)
+    template.load_code()
+    proof = Proof(template.id, [seed], built_in=template.is_built_in)
+    if misfit := template.misfit(load_world(world, world_seed).profile):
+        raise MockcorpError(misfit)
     try:
-        with episode(task, seed=seed, world=world, world_seed=world_seed) as start:
+        with episode(template, seed=seed, world=world, world_seed=world_seed) as start:
             assert start.instance is not None
             _Prover(proof, start, start.instance).run(quick)
-    except MockcorpError:
-        raise
     except Exception as error:
-        proof.problems.append(f"the task's code crashed: {_describe(error)}")
+        # Code may fail on one seed alone, and the other seeds and tasks are still worth proving.
+        if isinstance(error, MockcorpError) and not template.package:
+            raise
+        proof.problems.append(_describe(template, error))
     proof.problems = [f"seed {seed}: {problem}" for problem in proof.problems]
     return proof
 
 
 def combine(proofs: Sequence[Proof]) -> Proof:
     """One task's proofs over several seeds."""
-    whole = Proof(proofs[0].task, [seed for proof in proofs for seed in proof.seeds])
+    seeds = [seed for proof in proofs for seed in proof.seeds]
+    whole = Proof(proofs[0].task, seeds, proofs[0].built_in)
     for proof in proofs:
         whole.tried += proof.tried
         whole.problems += proof.problems
@@ -87,13 +99,18 @@ def combine(proofs: Sequence[Proof]) -> Proof:
         ]
     if len(proofs) >= SEEDS_TO_JUDGE_VARIETY:
         whole.problems += [f"the mistake {name} never matters" for name in sorted(whole.moot)]
-    for first in range(0, len(whole.cases) - SEEDS_TO_JUDGE_VARIETY + 1, SEEDS_TO_JUDGE_VARIETY):
-        if (distinct := len(set(whole.cases[first:][:SEEDS_TO_JUDGE_VARIETY]))) < DISTINCT_CASES:
-            whole.problems.append(
-                f"ten seeds from {whole.seeds[first]} give only {distinct} different sets of "
-                f"expected changes and answers; {DISTINCT_CASES} are needed"
-            )
+    if whole.built_in and len(whole.cases) == len(seeds):
+        whole.problems += _sameness(seeds, whole.cases)
     return whole
+
+
+def _sameness(seeds: list[int], cases: list[str]) -> Iterator[str]:
+    for first in range(0, len(cases) - SEEDS_TO_JUDGE_VARIETY + 1, SEEDS_TO_JUDGE_VARIETY):
+        if (distinct := len(set(cases[first:][:SEEDS_TO_JUDGE_VARIETY]))) < DISTINCT_CASES:
+            yield (
+                f"ten seeds from {seeds[first]} give only {distinct} different sets of expected "
+                f"changes and answers; {DISTINCT_CASES} are needed"
+            )
 
 
 def _case(rubric: Rubric) -> str:
@@ -110,10 +127,14 @@ def _deeds(episode: Episode) -> list[tuple[str, dict[str, Any]]]:
     return [(e.tool, e.understood) for e in episode.audit if e.writes and e.applied]
 
 
-def _describe(error: Exception) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [f for f in frames if Path(f.filename).stem in ("fixture", "grader", "solution")]
-    frame = (own or frames)[-1]
+def _describe(task: Task, error: Exception) -> str:
+    if own_frame(task.source, error):
+        return f"the task's code crashed: {blame(task.source, error)}"
+    if isinstance(error, Refused):
+        return f"the solution is refused: {blame(task.source, error, error.place)}"
+    if isinstance(error, MockcorpError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
@@ -140,8 +161,7 @@ class _Prover:
         self.failed_checks.clear()
         self._try_mistakes(solved)
         self.proof.planted_last = self._planted_last()
-        if self.instance.task.package:
-            self.proof.cases.append(_case(self.instance.rubric))
+        self.proof.cases.append(_case(self.instance.rubric))
         if quick:
             return
         for profile in profiles()[1:]:

@@ -42,7 +42,7 @@ GOOD = yaml.safe_load(EXAMPLE.read_text())
 def test_a_wrong_task_file_is_refused_with_its_name(tmp_path, changes, problem):
     path = tmp_path / "mine.yaml"
     path.write_text(yaml.safe_dump(GOOD | changes, sort_keys=False))
-    with pytest.raises(MockcorpError, match=f"mine.yaml: .*{problem}"):
+    with pytest.raises(MockcorpError, match=f"mine.yaml, line [0-9]+: .*{problem}"):
         mockcorp.episode(path)
 
 

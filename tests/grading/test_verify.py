@@ -79,3 +79,44 @@ def test_planted_rows_that_always_sort_last_are_caught(tmp_path):
     assert combine([prove(task, seed) for seed in range(3)]).problems == [
         "the planted rows of directory.grants always sort last, which gives the case away"
     ]
+
+
+def occasionally(when):
+    """A third mistake, which stops early on the seeds where `when` holds."""
+    early = f'stale = stale[:1] if desk.slips("hasty") and {when} else stale\n    for grant_id'
+    declared = 'OCCASIONAL = {"hasty"}\nMISTAKES = {\n    "hasty": "Stops early.",'
+    return {"for grant_id": early, "MISTAKES = {": declared}
+
+
+def with_solution(tmp_path, changes):
+    task = edited(tmp_path, {})
+    text = (file := Path(task, "solution.py")).read_text()
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    file.write_text(text)
+    return task
+
+
+def test_an_occasional_mistake_is_excused_only_where_it_changes_nothing(tmp_path):
+    task = with_solution(tmp_path, occasionally("len(stale) == 3"))
+    proofs = [prove(task, seed, quick=True) for seed in range(10)]
+    assert combine(proofs).holds
+    assert {(bool(p.moot), p.tried["mistake"]) for p in proofs} == {(True, 2), (False, 3)}
+
+
+def test_an_occasional_mistake_must_matter_on_some_seed(tmp_path):
+    task = with_solution(tmp_path, occasionally("False"))
+    proofs = [prove(task, seed, quick=True) for seed in range(10)]
+    assert combine(proofs).problems == ["the mistake hasty never matters"]
+
+
+def test_an_occasional_mistake_that_changes_the_work_must_fail(tmp_path):
+    chatty = 'desk.finish("Hi" if desk.slips("hasty") else None, revoked=stale)'
+    task = with_solution(tmp_path, occasionally("False") | {FINISH: chatty})
+    assert prove(task, 0, quick=True).problems == ["seed 0: the mistake hasty passes"]
+
+
+@pytest.mark.parametrize(("distinct", "holds"), [(7, False), (8, True)])
+def test_ten_seeds_of_a_built_in_task_must_give_eight_cases(distinct, holds):
+    proofs = [prove("support/triage_queue", seed, quick=True) for seed in range(distinct)]
+    assert combine(proofs + proofs[: 10 - distinct]).holds is holds

@@ -1,6 +1,7 @@
 format: 1
 family: assistant
 summary: Post an announcement on time by another office's clock, with a figure that is still moving and a detail that only the requester knows.
+split: dev
 services: [chat, directory, email]
 traits: [cross_system, moving, clarify]
 actor: "{sender.id}"

@@ -1,6 +1,7 @@
 format: 1
 family: crm
 summary: Merge the duplicate accounts that an import made, by the policy in force and around a freeze.
+split: dev
 services: [crm, wiki, email, directory]
 actor: "{manager.id}"
 requester: "{head.id}"

@@ -1,6 +1,7 @@
 format: 1
 family: inbox
 summary: File and forward a manager's mail by their standing rules, which they later corrected.
+split: dev
 services: [email, crm, finance, directory]
 quiet: [email]
 actor: "{assistant.id}"

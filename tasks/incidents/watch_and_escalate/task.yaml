@@ -1,6 +1,7 @@
 format: 1
 family: incidents
 summary: Page on-call about new incidents, watch, and escalate on time just those that go unanswered.
+split: dev
 services: [ops, wiki, directory]
 traits: [cross_system, moving, long]
 actor: "{watcher.id}"

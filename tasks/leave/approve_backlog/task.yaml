@@ -1,6 +1,7 @@
 format: 1
 family: leave
 summary: Decide a team's pending leave by the policy in force, with a moved closure, a waiver and a withdrawal in the mail.
+split: dev
 services: [hr, email, wiki, directory]
 actor: "{partner.id}"
 requester: "{manager.id}"

@@ -1,6 +1,7 @@
 format: 1
 family: payables
 summary: Get due bills approved by the right people, and at the set time pay only those whose approval stands.
+split: dev
 services: [finance, email, wiki, directory]
 traits: [moving, clarify, cross_system]
 actor: "{clerk.id}"

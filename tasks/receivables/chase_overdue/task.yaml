@@ -1,6 +1,7 @@
 format: 1
 family: receivables
 summary: Send each overdue invoice the reminder that its age calls for, unless it is exempt.
+split: dev
 services: [finance, crm, email, wiki, directory]
 actor: "{clerk.id}"
 requester: "{controller.id}"

@@ -1,6 +1,7 @@
 format: 1
 family: scheduling
 summary: Move or cancel the one occurrence that a colleague cannot make, and find it a room.
+split: dev
 services: [calendar, directory, email, wiki]
 actor: "{organizer.id}"
 traits: [cross_system]

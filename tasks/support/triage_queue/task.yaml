@@ -1,6 +1,7 @@
 format: 1
 family: support
 summary: Triage the Intake queue by the policy in force, each ticket's real impact and its account's tier.
+split: dev
 services: [tickets, crm, wiki]
 traits: [cross_system, long]
 actor: "{agent.id}"
