@@ -1,0 +1,1 @@
+"""Questions and jobs that begin in the warehouse."""
