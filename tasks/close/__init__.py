@@ -1,0 +1,1 @@
+"""Closing the month: the bank, accruals, corrections and variances."""

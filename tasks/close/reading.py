@@ -1,0 +1,42 @@
+"""What the family's solutions share."""
+
+from datetime import date, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+
+from dateutil.parser import parse
+
+from mockcorp.taskkit import Desk, Row
+
+
+def month_span(name: str) -> tuple[str, str]:
+    """The first and last day of a month such as `March 2026`."""
+    first = parse(f"1 {name}").date()
+    beyond = date(first.year + first.month // 12, first.month % 12 + 1, 1)
+    return str(first), str(beyond - timedelta(days=1))
+
+
+def rates_on(desk: Desk, day: str) -> dict[str, Decimal]:
+    (period,) = desk.all("finance_list_periods", month=day[:7])
+    return {entry["currency"]: Decimal(entry["rate"]) for entry in period["rates"]}
+
+
+def cents(amount: Decimal) -> Decimal:
+    return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+def figure(text: str) -> Decimal:
+    return Decimal(text.replace(",", ""))
+
+
+def team_mail(desk: Desk, team: str, query: str) -> list[Row]:
+    """The messages in a shared mailbox that a search finds, in full and oldest first."""
+    mailbox = f"{team}@{desk.me['email'].partition('@')[2]}"
+    found = desk.all("email_list_messages", mailbox=mailbox, q=query, sort="created_at")
+    return [desk.call("email_get_message", message_id=message["id"]) for message in found]
+
+
+def post_entry(desk: Desk, memo: str, day: str, amount: Decimal, debit: Row, credit: Row) -> Row:
+    if amount < 0:
+        debit, credit = credit, debit
+    lines = [debit | {"debit": str(abs(amount))}, credit | {"credit": str(abs(amount))}]
+    return desk.call("finance_post_journal_entry", memo=memo, posted_on=day, lines=lines)
