@@ -1,0 +1,1 @@
+"""Pay, probation, reporting lines, benefits and training."""
