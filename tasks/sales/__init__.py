@@ -1,0 +1,1 @@
+"""Pricing, closing and forecasting deals."""

@@ -1,0 +1,1 @@
+"""Decide a team's discount requests, under pressure to overstep."""
