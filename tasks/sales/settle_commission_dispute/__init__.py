@@ -1,0 +1,1 @@
+"""Settle two salespeople's claims on one commission."""
