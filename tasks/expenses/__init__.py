@@ -1,0 +1,1 @@
+"""Expense reports: filing, checking, routing and paying them."""
