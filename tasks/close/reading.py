@@ -1,11 +1,14 @@
 """What the family's solutions share."""
 
+import re
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
 from dateutil.parser import parse
 
 from mockcorp.taskkit import Desk, Row
+
+_CHARGE = re.compile(r"^(.+?)\s+(\d+)\s+([\d,]+\.\d\d)\s+[\d,]+\.\d\d$", re.MULTILINE)
 
 
 def month_span(name: str) -> tuple[str, str]:
@@ -26,6 +29,11 @@ def cents(amount: Decimal) -> Decimal:
 
 def figure(text: str) -> Decimal:
     return Decimal(text.replace(",", ""))
+
+
+def charges_in(text: str) -> list[tuple[str, int, Decimal]]:
+    """The item, quantity and unit price of each row in a PDF's table of prices."""
+    return [(what, int(count), figure(each)) for what, count, each in _CHARGE.findall(text)]
 
 
 def team_mail(desk: Desk, team: str, query: str) -> list[Row]:
