@@ -1,0 +1,32 @@
+"""What solutions have to read about one person: their records, and the mail about them."""
+
+import re
+from datetime import date
+from decimal import Decimal
+
+from dateutil.parser import parse
+
+from mockcorp.taskkit import Desk, Row
+
+
+def letters(desk: Desk, query: str) -> list[Row]:
+    """The messages that match, in full and oldest first."""
+    found = desk.all("email_list_messages", q=query, sort="created_at")
+    return [desk.call("email_get_message", message_id=message["id"]) for message in found]
+
+
+def named(desk: Desk, tool: str, name: str) -> list[Row]:
+    return [row for row in desk.all(tool, q=name) if row["name"] == name]
+
+
+def amounts_in(text: str) -> list[Decimal]:
+    return [Decimal(found.replace(",", "")) for found in re.findall(r"\d{1,3}(?:,\d{3})+", text)]
+
+
+def dates_in(text: str) -> list[date]:
+    """Those written with their year, as in `3 April 2026`."""
+    return [parse(found).date() for found in re.findall(r"\d\d? [A-Z][a-z]+ \d{4}", text)]
+
+
+def figure(pattern: str, text: str) -> int:
+    return int(re.findall(pattern, text)[-1])

@@ -1,0 +1,1 @@
+"""Hiring, from the first application to the closed job."""
