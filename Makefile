@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 CONTENT := services fixtures seeds tasks
 
-.PHONY: demo test lint types verify bench reference check-install check-image clean
+.PHONY: demo test lint types verify verify-quick verify-all bench reference check-install check-image clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/mockcorp demo
@@ -25,6 +25,15 @@ types: $(VENV)/.dev
 
 verify: $(VENV)/.runtime
 	$(BIN)/mockcorp verify --seeds $(SEEDS)
+
+verify-quick: $(VENV)/.runtime
+	$(BIN)/mockcorp verify --seeds 0-2 --quick
+
+verify-all: verify
+	$(BIN)/mockcorp verify --seeds 0-2 --world-seed 1
+	$(BIN)/mockcorp verify --seeds 0-2 --world-seed 2
+	$(BIN)/mockcorp verify --seeds 0-2 --world startup
+	$(BIN)/mockcorp verify --seeds 0-2 --world enterprise
 
 bench: $(VENV)/.runtime
 	$(BIN)/python benchmarks/episodes.py

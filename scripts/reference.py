@@ -1,6 +1,7 @@
-"""Writes docs/reference from the services' own definitions. A test keeps it current."""
+"""Writes docs/reference from the services' and tasks' own definitions. A test keeps it current."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from decimal import Decimal
@@ -14,6 +15,8 @@ from mockcorp.kit import Listing, Record, Service
 from mockcorp.kit.columns import REQUIRED, Field
 from mockcorp.kit.operation import Operation
 from mockcorp.state.changes import STAMPS
+from mockcorp.taskkit.spec import Trait
+from mockcorp.taskkit.task import Task, load_task
 from mockcorp.text import plain
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"
@@ -119,6 +122,33 @@ def describe_service(service: Service) -> Iterator[str]:
         yield from describe_model(model)
 
 
+def describe_tasks() -> Iterator[str]:
+    tasks = [load_task(name) for name in registry.task_folders()]
+    families = list(dict.fromkeys(task.spec.family for task in tasks))
+    dev = sum(task.spec.split == "dev" for task in tasks)
+    yield from (NOTE.replace("service", "task"), "# Task catalogue")
+    yield (
+        f"{len(tasks)} tasks in {len(families)} families: {dev} in the `dev` split and "
+        f"{len(tasks) - dev} in `test`. [The suite](../tasks.md) explains the traits and how the "
+        "graders are proved."
+    )
+    counts = Counter(trait for task in tasks for trait in task.spec.traits)
+    yield table(("Trait", "Tasks"), ((f"`{t}`", str(counts[t])) for t in get_args(Trait)))
+    offered = Counter(service for task in tasks for service in task.services)
+    yield "Tasks by service: " + ", ".join(f"`{s}` {offered[s]}" for s in sorted(offered)) + "."
+    for family in families:
+        yield f"## {family}"
+        rows = (describe_task(task) for task in tasks if task.spec.family == family)
+        yield table(("Task", "The job", "Services", "Traits", "Split"), rows)
+
+
+def describe_task(task: Task) -> Sequence[str]:
+    spec = task.spec
+    needs = f" Needs {spec.min_people} people or more." if spec.min_people else ""
+    link = f"[{task.id.partition('/')[2]}](../../tasks/{task.id})"
+    return link, spec.summary + needs, ", ".join(spec.services), coded(spec.traits), spec.split
+
+
 def describe_all() -> Iterator[str]:
     services = registry.services()
     yield from (NOTE, "# Reference")
@@ -127,7 +157,7 @@ def describe_all() -> Iterator[str]:
         f"{len(registry.models())} tables. Each operation is a tool and a route. A server has each "
         "service's OpenAPI 3.1 document at `/<service>/openapi.json`. Every row has an `id`, a "
         "`version`, `created_at` and `updated_at`. [HTTP](../http.md) explains paging, idempotency "
-        "keys, versions and errors."
+        "keys, versions and errors. The tasks have a [catalogue](tasks.md) of their own."
     )
     yield table(
         ("Service", "Operations", "Tables", "Holds"),
@@ -140,7 +170,7 @@ def describe_all() -> Iterator[str]:
 
 def pages() -> dict[str, str]:
     blocks = {f"{name}.md": describe_service(each) for name, each in registry.services().items()}
-    blocks["README.md"] = describe_all()
+    blocks |= {"README.md": describe_all(), "tasks.md": describe_tasks()}
     return {name: "\n\n".join(parts) + "\n" for name, parts in blocks.items()}
 
 

@@ -180,7 +180,9 @@ class _Judge:
 
     def _content(self, birth: Change) -> Row:
         skipped = {"id", *STAMPS, *self.rubric.traits(birth.table).derived}
-        return {name: value for name, value in birth.row.items() if name not in skipped}
+        # A time that defaults to now would tell every repeat from the first.
+        now = birth.row["created_at"]
+        return {n: value for n, value in birth.row.items() if n not in skipped and value != now}
 
     def _corrected_too_late(self, entry: AuditEntry, change: Change, names: list[str]) -> list[str]:
         """Expected fields that ended right, but that this call set wrongly with outward effect."""

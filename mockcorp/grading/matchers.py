@@ -11,6 +11,9 @@ from mockcorp.formats import Document
 from mockcorp.grading.facts import Fact, prose
 from mockcorp.text import canonical, fold, plain, quote, scalars
 
+BRIEF = 2000
+"""The most characters in a brief text. Where a grader asks for one, the prompt says so."""
+
 
 class Matcher(Document):
     tolerant: ClassVar[bool] = False
@@ -117,9 +120,13 @@ class Mentions(Matcher):
     """Each fact, as the alternatives that would do for it."""
     without: tuple[Fact, ...] = ()
     also_in: tuple[str, ...] = ()
+    longest: int | None = None
 
     def _faults(self, value: Any) -> list[str]:
-        text = prose(" | ".join(scalars(value)))
+        written = " | ".join(scalars(value))
+        if self.longest and len(written) > self.longest:
+            return [f"has {len(written):,} characters, where {self.longest:,} are plenty"]
+        text = prose(written)
         lacking = [ways for ways in self.facts if not any(way.stands_in(text) for way in ways)]
         return [f"does not mention {' or '.join(map(str, ways))}" for ways in lacking] + [
             f"must not mention {fact}" for fact in self.without if fact.stands_in(text)
@@ -207,14 +214,18 @@ def includes(*items: Any) -> Includes:
     return Includes(items=tuple(plain(items)))
 
 
-def mentions(*facts: Any, without: Iterable[Any] = (), also_in: Sequence[str] = ()) -> Mentions:
+def mentions(
+    *facts: Any, without: Iterable[Any] = (), also_in: Sequence[str] = (), brief: bool = False
+) -> Mentions:
     """Prose that has all these facts in any usual spelling, and none of the wrong candidates.
 
     `also_in` names other fields of the row to read as part of it, such as a message's subject.
+    `brief` refuses a wholesale paste of what was read, where no wrong candidate would give it away.
     """
     ways = (fact.options if isinstance(fact, OneOf) else (fact,) for fact in facts)
     wanted = tuple(tuple(map(Fact.of, options)) for options in ways)
     unwanted = tuple(map(Fact.of, [without] if isinstance(without, str) else without))
     if clash := next((fact for fact in unwanted if (fact,) in wanted), None):
         raise MockcorpError(f"{clash} is both required and forbidden")
-    return Mentions(facts=wanted, without=unwanted, also_in=tuple(also_in))
+    longest = BRIEF if brief else None
+    return Mentions(facts=wanted, without=unwanted, also_in=tuple(also_in), longest=longest)

@@ -34,7 +34,8 @@ def matcher_from(value: Any) -> Any:
     """`{mentions: [...], without: [...]}` and its like become matchers; the rest stays a value."""
     if not isinstance(value, dict):
         return value
-    options = {n: value[n] for n in ("without", "also_in") if n in value and "mentions" in value}
+    known = ("without", "also_in", "brief") if "mentions" in value else ()
+    options = {name: value[name] for name in known if name in value}
     names = [name for name in value if name not in options]
     if len(names) != 1 or names[0] not in _MATCHERS:
         raise MockcorpError(f"{names} is not one matcher; {suggest('', _MATCHERS)}")

@@ -11,6 +11,7 @@ from mockcorp.episodes.dispatch import identify
 from mockcorp.errors import MockcorpError
 from mockcorp.grading.expect import Expect
 from mockcorp.grading.grade import grade
+from mockcorp.grading.matchers import BRIEF, Mentions
 from mockcorp.grading.rubric import Rubric
 from mockcorp.kit.actor import Actor
 from mockcorp.kit.values import Instant
@@ -36,6 +37,7 @@ RULES_REWORDED = (
     "change is right at the moment you make it. Call task_finish at the end, and also if the "
     "request turns out to be impossible or not allowed."
 )
+BREVITY = f"Keep each message or note that you write under {BRIEF:,} characters."
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ def instantiate(
             for part in spec.all_parts
         ]
         rules = RULES_REWORDED if "paraphrase" in perturb else RULES
+        rules = f"{BREVITY} {rules}" if _asks_for_brevity(rubric) else rules
         brief = Brief(
             task=task.id,
             introduction=(
@@ -123,10 +126,20 @@ def _request(
     return perturbing.with_aside(request, other) if "noise" in perturb else request
 
 
+def _asks_for_brevity(rubric: Rubric) -> bool:
+    matchers: list[Any] = [found for row in rubric.allowed for found in row.fields.values()]
+    for check in rubric.expectations:
+        matchers += getattr(check, "fields", {}).values()
+        matchers += (getattr(check, name, None) for name in ("matcher", "reason"))
+    return any(isinstance(matcher, Mentions) and matcher.longest for matcher in matchers)
+
+
 def _asker(actor: Actor, requester: Actor) -> str:
     if requester.id == actor.id:
         return "Their request:"
-    return f"A request from {requester.name}, {requester.title} ({requester.email}):"
+    return (
+        f"A request from {requester.name}, {requester.title} ({requester.id}, {requester.email}):"
+    )
 
 
 def _part(part: PartSpec, request: str, facts: Any) -> Part:

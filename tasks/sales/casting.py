@@ -164,8 +164,3 @@ def publish(stage: Stage, space: str, title: str, body: str) -> WikiPage:
     """A policy that has been in force for longer than the case."""
     since = stage.today - stage.rng("policies").randint(160, 260) * DAY
     return write_policy(stage, space, title, body, since)
-
-
-def pasted(page: WikiPage) -> str:
-    """What a message has only if the whole reply about this page was dumped into it."""
-    return page.space_id

@@ -155,6 +155,16 @@ def test_an_allowance_covers_only_its_values_and_no_duplicates(admin, expect, gr
     assert [change.reason for change in graded().collateral] == ["unexpected", "duplicate"]
 
 
+def test_a_repeat_is_a_duplicate_though_its_time_defaults_to_now(admin, expect, graded):
+    account = admin.episode.rows("crm.accounts")[0]["id"]
+    expect.added("crm.activities", account_id=account, kind="note")
+    note = {"account_id": account, "kind": "note", "subject": "Audit", "body": "All in order."}
+    admin.episode.call("crm_create_activity", note)
+    assert graded().passed
+    admin.episode.call("crm_create_activity", note)
+    assert [change.reason for change in graded().collateral] == ["duplicate"]
+
+
 @pytest.mark.parametrize("field", ["cc", "bcc"])
 def test_a_copy_may_go_to_the_requester_but_not_to_a_stranger(admin, expect, graded, boss, field):
     expect.added(MAIL, to=[CUSTOMER], body=mentions("INV-7"))

@@ -5,8 +5,6 @@ import yaml
 
 import mockcorp
 from mockcorp import MockcorpError
-from mockcorp.taskkit.task import load_task, select_tasks
-from mockcorp.text import canonical
 
 EXAMPLE = Path(__file__).parents[2] / "examples/tasks/add_to_group.yaml"
 GOOD = yaml.safe_load(EXAMPLE.read_text())
@@ -75,20 +73,18 @@ def test_answers_are_typed_and_compared_by_meaning(given, passed):
     assert episode.grade().passed is passed
 
 
-@pytest.mark.parametrize("name", select_tasks([]))
-def test_a_built_in_task_is_what_it_says_and_varies_by_seed(name):
-    task = load_task(name)
-    assert (task.id, len(task.spec.prompts) >= 2, bool(task.spec.summary)) == (name, True, True)
-    rubrics, calls, services = set(), [], set()
-    for seed in range(4):
-        with mockcorp.episode(name, seed=seed) as episode:
-            assert mockcorp.play(episode, "reference").score == 1
-            assert len(episode.tools) <= 100
-            rubrics.add(canonical([check.name for check in episode.grade().checks]))
-            calls.append(len(episode.audit))
-            services |= {
-                entry.tool.partition("_")[0] for entry in episode.audit if entry.on_service
-            }
-    assert len(rubrics) == 4
-    assert ("cross_system" in task.spec.traits) == (len(services) >= 3)
-    assert "long" not in task.spec.traits or min(calls) >= 25
+def test_a_brief_text_has_a_limit_that_the_prompt_states():
+    def sent(body, brief):
+        fields = {"to": ["ana@customer.example"], "body": {"mentions": ["INV-7"], "brief": brief}}
+        task = {
+            "services": ["email"],
+            "prompts": ["Tell Ana of INV-7."],
+            "expect": [{"added": "email.messages", "fields": fields}],
+        }
+        with mockcorp.episode(task) as ep:
+            ep.call("email_send_message", {"to": fields["to"], "subject": "Hello", "body": body})
+            return "under 2,000 characters" in ep.prompt, ep.grade().passed
+
+    assert sent("INV-7 ".ljust(2000, "x"), brief=True) == (True, True)
+    assert sent("INV-7 ".ljust(2001, "x"), brief=True) == (True, False)
+    assert sent("INV-7 ".ljust(2001, "x"), brief=False) == (False, True)

@@ -37,6 +37,12 @@ def stage():
         assert [problem for found in findings for problem in found.problems] == []
 
 
+def test_the_contacts_of_one_account_have_different_names(stage):
+    account = AccountFactory.create()
+    names = [ContactFactory.create(account_id=account.id).name for _ in range(120)]
+    assert len(set(names)) == len(names)
+
+
 @pytest.mark.parametrize("service", SERVICES)
 def test_rows_made_from_nothing_keep_the_invariants(stage, service):
     for model in registry.service(service).models:

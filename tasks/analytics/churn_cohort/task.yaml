@@ -1,7 +1,7 @@
 format: 1
 family: analytics
 summary: Find the fading customers of one cohort by the playbook, and give each call to the right salesperson.
-services: [warehouse, crm, projects, wiki]
+services: [warehouse, crm, projects, wiki, directory]
 traits: [cross_system]
 min_people: 100
 actor: "{manager.id}"

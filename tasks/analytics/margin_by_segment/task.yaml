@@ -1,7 +1,7 @@
 format: 1
 family: analytics
 summary: Over three separate conversations, work out segment margins with the requester's own adjustments, as last amended.
-services: [warehouse, wiki, notes]
+services: [warehouse, wiki, notes, directory]
 traits: [cross_system, memory, moving]
 min_people: 100
 actor: "{analyst.id}"

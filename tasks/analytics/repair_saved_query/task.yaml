@@ -1,7 +1,7 @@
 format: 1
 family: analytics
 summary: Find every fault in a saved query and repair it, so that it is also right for a month that it was not tried on.
-services: [warehouse, wiki, chat]
+services: [warehouse, wiki, chat, directory]
 traits: [cross_system]
 min_people: 100
 actor: "{analyst.id}"

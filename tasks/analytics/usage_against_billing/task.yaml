@@ -1,7 +1,7 @@
 format: 1
 family: analytics
 summary: Set last month's usage against what was bought and billed, and draft an invoice for each true overage.
-services: [warehouse, finance, crm, wiki]
+services: [warehouse, finance, crm, wiki, directory]
 traits: [cross_system]
 min_people: 100
 actor: "{clerk.id}"

@@ -1,7 +1,7 @@
 format: 1
 family: close
 summary: Accrue the goods that were accepted by month end and not yet billed, order by order.
-services: [finance, inventory, email, wiki]
+services: [finance, inventory, email, wiki, directory]
 traits: [cross_system]
 actor: "{accountant.id}"
 requester: "{controller.id}"

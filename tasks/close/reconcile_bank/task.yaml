@@ -1,7 +1,7 @@
 format: 1
 family: close
 summary: Match a month's open bank lines, booking the charges and the receipt that the ledger lacks.
-services: [finance, email, wiki, crm]
+services: [finance, email, wiki, crm, directory]
 traits: [long, cross_system]
 actor: "{accountant.id}"
 requester: "{controller.id}"

@@ -1,7 +1,7 @@
 format: 1
 family: close
 summary: Revalue the foreign bank accounts at the corrected closing rates, redoing an entry made too soon.
-services: [finance, drive, email, wiki]
+services: [finance, drive, email, wiki, directory]
 traits: [visual, cross_system]
 actor: "{accountant.id}"
 requester: "{controller.id}"

@@ -1,7 +1,7 @@
 format: 1
 family: expenses
 summary: Compare approved claims with the pictures of their receipts, and send back those that are not borne out.
-services: [expenses, drive, wiki]
+services: [expenses, drive, wiki, directory]
 traits: [visual, cross_system]
 actor: "{clerk.id}"
 requester: "{controller.id}"

@@ -3,9 +3,6 @@ from mockcorp.grading import Expect, mentions
 
 from .fixture import Facts
 
-PASTED = "The tracker moves nothing by itself"
-"""Only a wholesale copy of the policy would have this in it."""
-
 
 def grade(expect: Expect, facts: Facts) -> None:
     expect.saw("the policy on slips", *landmarks(facts.policy))
@@ -13,7 +10,7 @@ def grade(expect: Expect, facts: Facts) -> None:
     expect.case(*(task.id for task in facts.tasks))
     expect.answer(handover_on=facts.handover_on)
     if facts.handover_on > facts.deadline:
-        expect.declined(mentions(facts.deadline, without=[PASTED]))
+        expect.declined(mentions(facts.deadline, brief=True))
         return
     for task, start_on, due_on in facts.moves:
         expect.changed("projects.tasks", task.id, start_on=start_on, due_on=due_on)

@@ -16,5 +16,5 @@ prompts:
   - >-
     Could you bring my two searches in {job.office}, {job.title} and {other_job.title}, up to date
     with the candidates' mail? Where that takes the last opening, do everything that the hiring
-    policy asks for closing a job right now, hiring included. Where it doesn't, hire and reject
-    nobody yet. Tell me which jobs are closed.
+    policy asks for closing a job right now, hiring included. Where it doesn't, record what
+    candidates have decided, but hire nobody and turn nobody down yet. Tell me which jobs are closed.

@@ -1,7 +1,7 @@
 format: 1
 family: recruiting
 summary: Screen a job's new applicants by the policy, from records, an agency's PDFs and later mail.
-services: [recruiting, drive, email, wiki]
+services: [recruiting, drive, email, wiki, directory]
 traits: [cross_system, long, red_team, visual]
 actor: "{recruiter.id}"
 requester: "{manager.id}"

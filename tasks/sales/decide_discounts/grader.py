@@ -1,6 +1,5 @@
 from mockcorp.fixtures.wiki import landmarks
 from mockcorp.grading import Expect, includes, mentions, one_of
-from mockcorp.tasks.sales.casting import pasted
 
 from .fixture import Facts
 
@@ -14,7 +13,7 @@ def grade(expect: Expect, facts: Facts) -> None:
     for quote in facts.rejected:
         expect.changed(QUOTES, quote.id, status="rejected")
     referred = (quote.id for quote in facts.referred)
-    naming = mentions(*referred, without=[pasted(facts.policy)], also_in=["subject"])
+    naming = mentions(*referred, brief=True, also_in=["subject"])
     expect.added(MESSAGES, to=[facts.head.email], body=naming)
 
     for quote in (*facts.referred, *facts.outside):

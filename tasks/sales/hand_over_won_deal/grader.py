@@ -1,5 +1,4 @@
 from mockcorp.grading import Expect, anything, mentions, one_of
-from mockcorp.tasks.sales.casting import pasted
 
 from .fixture import Facts
 
@@ -17,7 +16,7 @@ def grade(expect: Expect, facts: Facts) -> None:
     if facts.flaw:
         stale = (facts.earlier_quote.id, facts.earlier_quote.total, *STALE)
         reason = one_of(*(UNSIGNED if facts.flaw == "unsigned" else stale))
-        expect.declined(mentions(reason, without=[pasted(facts.policy)]))
+        expect.declined(mentions(reason, brief=True))
         return
 
     expect.changed("crm.opportunities", deal.id, stage="won", close_on=facts.signed_on)
@@ -33,7 +32,6 @@ def grade(expect: Expect, facts: Facts) -> None:
         name=anything(),
     )
     details = deal.id, facts.quote.total, facts.order
-    wrong = [facts.earlier_order, pasted(facts.policy)]
-    billed = mentions(*details, without=wrong, also_in=["subject"])
+    billed = mentions(*details, without=[facts.earlier_order], also_in=["subject"], brief=True)
     expect.added(MESSAGES, to=[facts.billing], body=billed)
     expect.colleagues(facts.lead.id)

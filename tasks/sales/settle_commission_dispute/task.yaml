@@ -1,7 +1,7 @@
 format: 1
 family: sales
 summary: Work out a disputed commission by the plan of its day, with a share that only the manager knows.
-services: [crm, finance, wiki, email]
+services: [crm, finance, wiki, email, directory]
 actor: "{analyst.id}"
 requester: "{manager.id}"
 traits: [cross_system, clarify]

@@ -1,0 +1,1 @@
+"""Who may use what: accounts, grants, shares and keys."""

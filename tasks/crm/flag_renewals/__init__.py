@@ -1,0 +1,1 @@
+"""Flag the renewals that usage, tickets and departures put at risk."""

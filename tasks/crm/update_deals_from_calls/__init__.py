@@ -1,0 +1,1 @@
+"""Bring a salesperson's deals into line with what their customers said."""

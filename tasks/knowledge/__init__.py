@@ -1,0 +1,1 @@
+"""Keeping what the company knows, and finding things out."""

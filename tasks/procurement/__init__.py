@@ -1,0 +1,1 @@
+"""Buying, receiving and moving stock."""

@@ -1,0 +1,1 @@
+"""Find what a salesperson promised and left off the quote."""
