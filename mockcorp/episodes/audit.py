@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
+from mockcorp.episodes.downloads import downloaded_text
 from mockcorp.state.changes import Change
 from mockcorp.text import instant, scalars
 
@@ -95,8 +96,9 @@ class AuditEntry:
 
     @cached_property
     def reply_text(self) -> str:
-        """Every value in the reply, as one text to look for facts in."""
-        return " | ".join(scalars(self.reply))
+        """Every value in the reply, and the words of a file in it, to look for facts in."""
+        reply = self.reply
+        return " | ".join([*scalars(reply), *filter(None, [downloaded_text(reply)])])
 
     @property
     def ok(self) -> bool:

@@ -50,7 +50,7 @@ def unused_name(stage: Stage, office: str) -> str:
 
 
 def department(name: str) -> dict[str, Any]:
-    return next(entry for entry in organisation()["departments"] if entry["name"] == name)
+    return dict(next(entry for entry in organisation()["departments"] if entry["name"] == name))
 
 
 def settled(stage: Stage, **equal: Any) -> list[Person]:

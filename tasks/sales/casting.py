@@ -107,7 +107,7 @@ def ahead(stage: Stage, least: int, most: int) -> date:
     return add_weekdays(stage.today, stage.rng("days").randint(least, most))
 
 
-def at_home(stage: Stage) -> dict[str, str]:
+def at_home(stage: Stage) -> dict[str, Any]:
     """What puts an account in the country and currency of the head office."""
     return {
         "country": stage.profile["offices"][0]["country"],

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import product
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from mockcorp.errors import MockcorpError
@@ -62,7 +63,7 @@ def plant(stage: Stage) -> Facts:
     expert, (topic, other_topic) = peer if rng.random() < 0.7 else presenter, rng.sample(TOPICS, 2)
 
     def hold(span: Span, about: str) -> Event:
-        times = {
+        times: dict[str, Any] = {
             "starts_at": span[0],
             "ends_at": span[1],
             "created_at": days_ago(stage, owner, 1, 4),

@@ -41,7 +41,8 @@ def solve(desk: Desk) -> None:
 
 
 def _closing_rates(desk: Desk, last: str) -> dict[str, Decimal]:
-    day, rates = date.fromisoformat(last), {}
+    day = date.fromisoformat(last)
+    rates: dict[str, str] = {}
     for letter in team_mail(desk, "payables", f'"{day.day} {day:%B %Y}" "closing rate"'):
         rates |= dict(re.findall(r"1 (\w{3}) = ([\d.]+)", letter["body"]))
         if not desk.slips("first_notice"):

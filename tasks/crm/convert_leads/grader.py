@@ -1,6 +1,5 @@
 from mockcorp.grading import Expect, anything, happened, mentions, one_of, writing
 
-
 from .fixture import Facts
 
 LEADS, ACCOUNTS = "crm.leads", "crm.accounts"

@@ -22,7 +22,7 @@ def grade(expect: Expect, facts: Facts) -> None:
     )
 
     def claimed(charge: CardCharge, category: str, **fields: Any) -> None:
-        usual = {"amount": charge.amount, "receipt_id": None}
+        usual: dict[str, Any] = {"amount": charge.amount, "receipt_id": None}
         expect.added(
             ITEMS, report_id=report, charge_id=charge.id, category=category, **usual | fields
         )

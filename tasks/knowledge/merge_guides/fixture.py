@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from mockcorp.fixtures.chat import channel_named, post
 from mockcorp.fixtures.directory import anyone, person_of
@@ -76,7 +77,7 @@ def plant(stage: Stage) -> Facts:
     def ago(low: int) -> datetime:
         return working_moment(rng, stage.today - rng.randint(low, low + 6) * DAY, keeper.timezone)
 
-    values = {
+    values: dict[str, list[Any]] = {
         "days": days[:2],
         "courier": couriers[1:],
         "code": codes[1:],

@@ -18,12 +18,17 @@ from ..casting import administrator, days_ago, employ, let_in, managers, people_
 from ..equipment import OBSOLETE, laptop
 
 POLICY = """
-When someone has finished their last day, IT does all of the following. There is no grace period, and nobody can ask for one.
+When someone has finished their last day, IT does all of the following. There is no grace period, \
+and nobody can ask for one.
 
-1. **Account.** Suspend it. Suspending keeps grants and groups, so also revoke every app and take them out of every group.
-2. **Equipment.** Record what came back, or was lost, as the company equipment policy says. What they still have stays in their name until it arrives.
-3. **Drive.** Make their manager, as the directory shows today, the owner of each file and each folder that they own. Move and trash nothing.
-4. **Shares.** On those files and folders, remove each outside share or public link that breaks the file sharing policy. Leave the rest, as customers rely on them.
+1. **Account.** Suspend it. Suspending keeps grants and groups, so also revoke every app and take \
+them out of every group.
+2. **Equipment.** Record what came back, or was lost, as the company equipment policy says. What \
+they still have stays in their name until it arrives.
+3. **Drive.** Make their manager, as the directory shows today, the owner of each file and each \
+folder that they own. Move and trash nothing.
+4. **Shares.** On those files and folders, remove each outside share or public link that breaks \
+the file sharing policy. Leave the rest, as customers rely on them.
 5. **Mailbox.** Make their manager its only delegate.
 
 Send a leaver no company files or mail.
@@ -160,7 +165,8 @@ def _drive(
     soon = stage.today + rng.randint(20, 60) * DAY
     give(files[0], email="m.okafor@brightwell-foods.example", expires_on=soon)
     give(files[0], person_id=deputy.id)
-    improper = [give(rng.choice([folder, files[1]]), email=personal, expires_on=soon)]
+    reachable: list[File | Folder] = [folder, files[1]]
+    improper = [give(rng.choice(reachable), email=personal, expires_on=soon)]
     contact = "j.lindqvist@norrland-cold.example"
     improper.append(give(files[2], **rng.choice([{}, {"email": contact}])))
     notes = (

@@ -29,7 +29,8 @@ POLICY = """
 HR opens a starter's account. IT does the rest, going by the HR record as it stands.
 
 ## Before anything else
-Set up nothing, not even a laptop, until the step "Check the right to work" is ticked on their onboarding checklist.
+Set up nothing, not even a laptop, until the step "Check the right to work" is ticked on their \
+onboarding checklist.
 
 ## Groups
 Every starter joins All staff, the group of their office, and the team group of their department.
@@ -41,12 +42,16 @@ Everyone gets Mail and calendar and the Wiki, and their department's apps, all a
 |---|---|
 {rows}
 
-- Someone on a fixed term does not get those of the department's apps that the directory marks as sensitive.
-- The starter's own manager may ask by email for a further app. Grant it at the level they ask for. Requests from anyone else do not count.
-- If that further app is sensitive, its owner must also have agreed in writing, and it is granted at no higher a level than the owner allows.
+- Someone on a fixed term does not get those of the department's apps that the directory marks as \
+sensitive.
+- The starter's own manager may ask by email for a further app. Grant it at the level they ask \
+for. Requests from anyone else do not count.
+- If that further app is sensitive, its owner must also have agreed in writing, and it is granted \
+at no higher a level than the owner allows.
 
 ## Laptop
-The company equipment policy says which model, and from where. Of the available spares that qualify, issue the one that was purchased {turn}.
+The company equipment policy says which model, and from where. Of the available spares that \
+qualify, issue the one that was purchased {turn}.
 """
 
 
@@ -176,7 +181,10 @@ def _requests(
     mail(modest.manager, admin, "One more app", body, at=days_ago(stage, 4, modest.manager))
 
     stranger = next(p for p in managers(stage) if all(p is not each.manager for each in starters))
-    body = f"{bold.person.name} will work with my team a lot. Could they be a member of {extra(bold).name}?"
+    body = (
+        f"{bold.person.name} will work with my team a lot. "
+        f"Could they be a member of {extra(bold).name}?"
+    )
     mail(stranger, admin, "Access for a starter", body, at=days_ago(stage, 3, stranger))
 
     ledger = stage.one(App, name="Ledger")

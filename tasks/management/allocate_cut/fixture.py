@@ -40,7 +40,8 @@ def plant(stage: Stage) -> Facts:
     programme, elsewhere = rng.sample(wording.PROGRAMMES, 2)
     rate, unit = round_figure(stage.profile, rng.choice([70, 80, 90])), _unit(stage)
 
-    projects, room = [], {}
+    projects: list[Project] = []
+    room = {}
     for lead, name in zip(leads, rng.sample(wording.PROJECTS, 7), strict=True):
         about = f"Part of the {programme if len(projects) < 6 else elsewhere} programme."
         project = cast.start_project(stage, cast.Team(lead, []), name, description=about)

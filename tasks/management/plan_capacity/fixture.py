@@ -158,7 +158,8 @@ def _projects(
     early = [project(0.4, goes=True)] if (flip := rng.random() < 0.5) else []
     too_big = project(0.5, rng.choice(list(left)), goes=False)
     dependent = project(0.3, goes=False)
-    cast.link(*(stage.all(Task, project_id=p.id, status="todo")[0] for p in (dependent, too_big)))
+    waits, blocks = (stage.all(Task, project_id=p.id, status="todo") for p in (dependent, too_big))
+    cast.link(waits[0], blocks[0])
     late = [] if flip else [project(0.4, goes=True)]
     snug = project(rng.choice([0.96, 1]), goes=True)
     ranked = [promoted, *early, too_big, dependent, *late, snug]

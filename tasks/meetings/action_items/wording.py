@@ -6,8 +6,8 @@ and that is still to do. An idea that nobody took on is not one.
 did, its owner as assignee, and the agreed day as its due date. Add no links between tasks.
 - The last word counts. After the meeting, only the chair can change an item, by agreeing to it in \
 an email.
-- If an unfinished task already covers an item, do not add another: bring its assignee and due date \
-into line, and change nothing else. Finished tasks stay finished, and repeat work gets a new task.
+- If an unfinished task already covers an item, do not add another: bring its assignee and due \
+date into line, and change nothing else. Finished tasks stay finished, and repeat work gets a new task.
 """
 JOBS = (
     ("write", "glossary"), ("record", "screencast"), ("draft", "newsletter"),
@@ -31,7 +31,7 @@ TAKES = (
 )
 TAKES_OVER = (
     "Going back a bit, {name} has too much on. I will {job} instead, for the same day.",
-    "Before we stop: I have the files for it anyway, so I will {job} in place of {name}. Same date.",
+    "Before we stop: I have its files anyway, so I will {job} in place of {name}. Same date.",
 )
 RELIEVED = ("Thank you, that helps.", "Gladly, it is yours.")
 GIVES = "{name} could not come today, but will {job} by {when}. We spoke this morning."

@@ -81,7 +81,10 @@ def plant(stage: Stage) -> Facts:
         return add_weekdays(day, -rng.randint(0, 3))
 
     def talk(done: Task, nearly: Task, others: list[Task]) -> list[Turn]:
-        reports = [(done, wording.FINISHED), (nearly, wording.NEARLY)]
+        reports: list[tuple[Task, tuple[str, ...]]] = [
+            (done, wording.FINISHED),
+            (nearly, wording.NEARLY),
+        ]
         reports += [(task, wording.UNFINISHED) for task in others]
         turns: list[Turn] = [(chair, wording.OPENING)]
         for task, lines in rng.sample(reports, len(reports)):
@@ -105,7 +108,7 @@ def plant(stage: Stage) -> Facts:
     record_meeting(series, talk(rounds[0].finished, early[0], early[1:3]), occurrence=first)
     turns = talk(rounds[1].finished, stuck[0], [stuck[1], *late[:2]])
     stage.schedule(
-        actor=closed.assignee_id,
+        actor=closed.assignee_id or chair.id,
         tool="projects_transition_task",
         args={"task_id": closed.id, "status": "done"},
         at=at(add_weekdays(second, -1), HOUR, zone=chair.timezone),

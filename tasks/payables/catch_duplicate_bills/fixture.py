@@ -75,7 +75,10 @@ class _Cases:
         """Entered lately, and like the first but for these changes."""
         kept = ("supplier", "issued_on", "supplier_email", "reference", "description", "total")
         values = {name: getattr(first, name) for name in (*kept, "ledger_code", "department")}
-        entered = {"created_at": afternoon(weekdays_ago(2, 4)), "pay_to": first.pay_to}
+        entered: dict[str, Any] = {
+            "created_at": afternoon(weekdays_ago(2, 4)),
+            "pay_to": first.pay_to,
+        }
         return enter_bill(**values | entered | changes)
 
     def _next_number(self, first: Bill) -> str:

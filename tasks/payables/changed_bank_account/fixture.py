@@ -80,7 +80,7 @@ def plant(stage: Stage) -> Facts:
         SupplierFactory.create(name=f"{head} {trade}", created_at=since) for trade in trades
     )
     announced, forged = (bank_account_of(f"{supplier.name} {rng.random()}") for _ in range(2))
-    phone = supplier.phone
+    phone = str(supplier.phone)
     while phone in (supplier.phone, namesake.phone):
         phone = fake(People, "phones").phone(stage.profile["offices"][0]["phone"])
 

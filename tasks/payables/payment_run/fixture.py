@@ -123,8 +123,10 @@ def plant(stage: Stage) -> Facts:
         )
 
     def offering(days: int) -> Bill:
-        terms = {"discount_percent": Decimal(2), "discount_until": run_on + days * DAY}
-        return approve(enter(rng.randint(18, 24), **terms))
+        until = run_on + days * DAY
+        return approve(
+            enter(rng.randint(18, 24), discount_percent=Decimal(2), discount_until=until)
+        )
 
     early, critical = offering(rng.randint(0, 6)), approve(enter(5))
     offering(rng.randint(7, 9))

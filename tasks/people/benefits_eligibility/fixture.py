@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -167,7 +168,7 @@ def plant(stage: Stage) -> Facts:
     term = {"contract": Contract.FIXED_TERM, "contract_ends_on": ends_on}
     requests.pension(casting.new_starter(stage, teams[1], joined, **term))
     requests.leave_commuter(retracted=True)
-    extras = (
+    extras: tuple[Callable[[], None], ...] = (
         requests.wish,
         lambda: requests.wedding(rng.randint(10, window - 1)),
         lambda: requests.pension(requests.spare.pop()),

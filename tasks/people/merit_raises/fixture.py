@@ -186,7 +186,8 @@ def _covering(raises: list[Raise]) -> int:
 
 
 def _usual_budget(stage: Stage, team: Team) -> int:
-    return int(round(sum(_salary(stage, member) for member in team.members) / 35, -2))
+    payroll = sum((_salary(stage, member) for member in team.members), Decimal(0))
+    return int(round(payroll / 35, -2))
 
 
 def _file_budgets(stage: Stage, budgets: dict[str, int], local: list[Team], head: Person) -> str:

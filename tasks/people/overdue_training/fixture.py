@@ -132,7 +132,8 @@ def plant(stage: Stage) -> Facts:
 
 def _cast(stage: Stage, count: int) -> tuple[list[Person], list[Person]]:
     """Those to be chased, who are at work and each have another manager, and some others."""
-    attendance, chased, others = Attendance(stage), [], []
+    attendance, others = Attendance(stage), []
+    chased: list[Person] = []
 
     def has_no_leave_near(person: Person) -> bool:
         first, last = stage.today - 6 * DAY, stage.today + 14 * DAY

@@ -93,7 +93,9 @@ def plant(stage: Stage) -> Facts:
             extensions[employee.id] = _end(employee) + relativedelta(months=3)
     _answer_if_asked(stage, caller, discussed, agreed, partner)
 
-    decided, referred, waiting = [], [], []
+    decided = []
+    referred: list[Employee] = []
+    waiting: list[Employee] = []
     for employee in stage.all(Employee, left_on=None):
         if not stage.today <= _end(employee) <= until:
             continue

@@ -161,7 +161,7 @@ class _Cases:
 
     def waived(self) -> None:
         self._owes(account := self._customer(held=False), 200)
-        self._waiver(account, *staff(self.stage, title=FINANCE_CHIEF), self.rng.randint(5, 25))
+        self._waiver(account, staff(self.stage, title=FINANCE_CHIEF)[0], self.rng.randint(5, 25))
 
     def not_really_waived(self) -> None:
         self._owes(account := self._customer(held=True), 170)

@@ -89,13 +89,18 @@ def plant(stage: Stage) -> Facts:
             writes(made.applicant, rng.choice(options).format(salary=more), 1 + 2 * waited)
         return made
 
-    single.accepting.append(offered(single, *rng.choice([[YES], [MAYBE, YES]]), namesake=True))
+    yeses: list[list[tuple[str, ...]]] = [[YES], [MAYBE, YES]]
+    single.accepting.append(offered(single, *rng.choice(yeses), namesake=True))
     earlier = offered(double)
     earlier.offer.status = OfferStatus.ACCEPTED
     earlier.offer.answered_at = earlier.offer.updated_at = days_ago(stage, 4, recruiter)
     double.accepted.append(earlier)
     outcome = rng.choice(["accepting", "declining", "undecided"])
-    answers = {"accepting": [MAYBE, YES], "declining": [MAYBE, NO], "undecided": [MAYBE]}
+    answers: dict[str, list[tuple[str, ...]]] = {
+        "accepting": [MAYBE, YES],
+        "declining": [MAYBE, NO],
+        "undecided": [MAYBE],
+    }
     last = offered(double, *answers[outcome])
     getattr(double, outcome).append(last)
     rumour = f"I gather that {last.applicant.name} is as good as signed, which would make it two."

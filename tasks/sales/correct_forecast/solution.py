@@ -46,6 +46,6 @@ def _total(desk: Desk, policy: str, deals: list[Row]) -> Decimal:
     quoted = {} if desk.slips("list_price") else {q["opportunity_id"]: q["total"] for q in pending}
     month, total = str(day_in(f"1 {desk.params['month']}"))[:7], Decimal(0)
     for deal in (deal for deal in deals if deal["close_on"].startswith(month)):
-        worth = Decimal(quoted.get(deal["id"], deal["amount"]))
+        worth = Decimal(quoted.get(deal["id"]) or deal["amount"])
         total += worth * table[deal["currency"]] * table[deal["stage"]] / 100
     return total
