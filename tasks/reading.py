@@ -1,6 +1,6 @@
 """What the solutions of every family have to read."""
 
-from mockcorp.taskkit import Desk
+from mockcorp.taskkit import Desk, Row
 
 
 def read_page(desk: Desk, title: str, *, superseded: bool = False) -> str:
@@ -9,3 +9,14 @@ def read_page(desk: Desk, title: str, *, superseded: bool = False) -> str:
     (page,) = (page for page in versions if page["standing"] in ("in_force", None))
     page_id = page["supersedes_id"] if superseded else page["id"]
     return str(desk.call("wiki_get_page", page_id=page_id)["body"])
+
+
+def colleague(desk: Desk, name: str) -> Row:
+    (person,) = (p for p in desk.all("directory_list_people", q=name) if p["name"] == name)
+    return person
+
+
+def letters(desk: Desk, query: str, **filters: str) -> list[Row]:
+    """The messages that a search finds, in full and oldest first."""
+    found = desk.all("email_list_messages", q=query, sort="created_at", **filters)
+    return [desk.call("email_get_message", message_id=message["id"]) for message in found]

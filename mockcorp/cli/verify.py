@@ -1,5 +1,6 @@
 """`mockcorp verify`."""
 
+import gc
 import json
 import os
 from itertools import islice
@@ -67,6 +68,8 @@ def verify(
 def _prove(job: tuple[str, int, str, int, bool]) -> "Proof":
     from mockcorp.verify.proof import prove
 
+    # At the default of 700, an eighth of the time goes on collections that find little.
+    gc.set_threshold(20_000)
     return prove(*job)
 
 

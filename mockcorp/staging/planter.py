@@ -41,7 +41,10 @@ class Planter(Stage):
         self.session.add(record)
 
     def _gap(self, record: Record) -> str:
-        """The first free id after that of the newest older row."""
+        """The first free id after that of the newest older row.
+
+        Where several of the world's rows were made at that very instant, it goes in among them.
+        """
         table = self.store.world.tables[record.qualified_name]
         _, older = self.store.read(
             table.service,
@@ -49,6 +52,13 @@ class Planter(Stage):
             "ORDER BY length(id) DESC, id DESC LIMIT 1",
             [instant(record.created_at)],
         )
+        _, tied = self.store.world.read(
+            table.service,
+            f"SELECT id FROM {table.sql_name} WHERE created_at = ? ORDER BY length(id), id",
+            [instant(record.created_at)],
+        )
+        if len(tied) > 1:
+            older = [self.rng(f"ids/{table.name}").choice(tied[:-1])]
         number = int(older[0][0].partition("-")[2]) if older else FIRST_NUMBER
         while self._taken(table.name, f"{table.prefix}-{number}"):
             number += 1

@@ -165,6 +165,8 @@ class Spec(Document):
     services: tuple[ServiceName, ...]
     quiet: tuple[ServiceName, ...] = ()
     """Services in which added noise could change the right answer."""
+    fresh: tuple[str, ...] = ()
+    """Tables in which the request itself points at the newest rows, such as alerts now firing."""
     actor: Words = "admin"
     requester: Words | None = None
     """Defaults to the actor, who then is asking their own assistant."""

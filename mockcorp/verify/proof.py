@@ -232,4 +232,5 @@ class _Prover:
             if table.last_number >= FIRST_NUMBER and min(map(id_order, keys)) > newest:
                 last.add(name)
         # A declarative task's few rows are the user's own, with whatever dates they gave.
+        last -= set(self.instance.task.spec.fresh)
         return last if self.instance.task.package else set()

@@ -7,9 +7,7 @@ from mockcorp.fixtures.attendance import Attendance, local_day
 from mockcorp.fixtures.desks import at_their_desks
 from mockcorp.fixtures.directory import AppFactory, GrantFactory, staff
 from mockcorp.fixtures.times import DAY, moment_between, working_moment
-from mockcorp.fixtures.wiki import write_policy
 from mockcorp.services.directory.models import App, Grant, Level, Person
-from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
 
 
@@ -80,8 +78,3 @@ def grant(
         created_at=when or days_ago(stage, 170, 210),
     )
     return made
-
-
-def publish(stage: Stage, title: str, body: str) -> WikiPage:
-    effective_on = stage.today - stage.rng("access.policies").randint(120, 200) * DAY
-    return write_policy(stage, "IT", title, body, effective_on)

@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from dateutil.parser import parse
 
 from mockcorp.taskkit import Desk, Row
+from mockcorp.tasks.reading import letters
 
 _CHARGE = re.compile(r"^(.+?)\s+(\d+)\s+([\d,]+\.\d\d)\s+[\d,]+\.\d\d$", re.MULTILINE)
 
@@ -38,9 +39,7 @@ def charges_in(text: str) -> list[tuple[str, int, Decimal]]:
 
 def team_mail(desk: Desk, team: str, query: str) -> list[Row]:
     """The messages in a shared mailbox that a search finds, in full and oldest first."""
-    mailbox = f"{team}@{desk.me['email'].partition('@')[2]}"
-    found = desk.all("email_list_messages", mailbox=mailbox, q=query, sort="created_at")
-    return [desk.call("email_get_message", message_id=message["id"]) for message in found]
+    return letters(desk, query, mailbox=f"{team}@{desk.me['email'].partition('@')[2]}")
 
 
 def post_entry(desk: Desk, memo: str, day: str, amount: Decimal, debit: Row, credit: Row) -> Row:

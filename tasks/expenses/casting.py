@@ -7,7 +7,6 @@ from decimal import Decimal
 from typing import Any
 
 from mockcorp.fixtures.attendance import Attendance, office_moment
-from mockcorp.fixtures.desks import at_their_desks
 from mockcorp.fixtures.directory import person_of, staff
 from mockcorp.fixtures.drive_receipts import attach_receipt
 from mockcorp.fixtures.expenses import (
@@ -18,7 +17,7 @@ from mockcorp.fixtures.expenses import (
     needs_receipt,
 )
 from mockcorp.fixtures.expenses_stories import approve, limit_of, submit
-from mockcorp.fixtures.finance_ledger import CONTROLLER, PAYABLES_CLERK, some_money
+from mockcorp.fixtures.finance_ledger import some_money
 from mockcorp.fixtures.places import country
 from mockcorp.fixtures.times import DAY, add_weekdays, at
 from mockcorp.services.directory.models import Person
@@ -37,13 +36,6 @@ OCCASIONS = (
     ("{city} trip", "Spoke at an industry meetup."),
     ("Workshop, {month}", "Team workshop in {city}."),
 )
-
-
-def clerk_and_controller(stage: Stage) -> tuple[Person, Person]:
-    (clerk,) = at_their_desks(stage, staff(stage, title=PAYABLES_CLERK), 1)
-    others = [p for p in staff(stage, title=CONTROLLER) if p is not clerk]
-    (controller,) = at_their_desks(stage, others or [person_of(clerk.manager_id or "")], 1)
-    return clerk, controller
 
 
 def settled(stage: Stage, **equal: Any) -> list[Person]:

@@ -6,12 +6,10 @@ from typing import Any
 
 from mockcorp.fixtures.attendance import Attendance, local_day
 from mockcorp.fixtures.directory import staff
-from mockcorp.fixtures.ops import IncidentFactory, TimelineEntryFactory
+from mockcorp.fixtures.ops import WORDS, IncidentFactory, MonitorFactory, TimelineEntryFactory
 from mockcorp.fixtures.times import DAY
-from mockcorp.fixtures.wiki import write_policy
 from mockcorp.services.directory.models import Person
-from mockcorp.services.ops.models import EntryKind, Incident, IncidentStatus
-from mockcorp.services.wiki.models import WikiPage
+from mockcorp.services.ops.models import EntryKind, Incident, IncidentStatus, Monitor
 from mockcorp.staging import Stage
 
 
@@ -31,11 +29,6 @@ def engineers(stage: Stage) -> list[Person]:
     return sorted(stage.rng("incidents.engineers").sample(people, len(people)), key=unfitness)
 
 
-def publish(stage: Stage, space: str, title: str, body: str) -> WikiPage:
-    effective_on = stage.today - stage.rng("incidents.policies").randint(100, 180) * DAY
-    return write_policy(stage, space, title, body, effective_on)
-
-
 def log(incident: Incident, body: str, when: datetime, kind: EntryKind = EntryKind.NOTE) -> None:
     TimelineEntryFactory.create(incident_id=incident.id, kind=kind, body=body, created_at=when)
 
@@ -50,3 +43,11 @@ def past_incident(commander: Person, began: datetime, ended: datetime, **fields:
     )
     log(incident, f"Resolved. {incident.resolution}", ended, EntryKind.CHANGE)
     return incident
+
+
+def monitor_for(stage: Stage, key: str) -> Monitor:
+    """The one with this key in the word list. A large company has one for each cluster."""
+    wording, monitors = WORDS["monitors"][key], stage.all(Monitor)
+    named = (each for each in monitors if each.name.partition(" (")[0] == wording["name"])
+    fields = {name: wording[name] for name in ("name", "component", "condition", "urgency")}
+    return next(named, None) or MonitorFactory.create(**fields)

@@ -1,7 +1,7 @@
 """The people of a case about employment, with the records that the company keeps of them."""
 
 import re
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from mockcorp.fixtures.attendance import Attendance
@@ -18,22 +18,17 @@ from mockcorp.fixtures.directory import (
 from mockcorp.fixtures.email import MailboxFactory
 from mockcorp.fixtures.hr import EmployeeFactory, LeaveBalanceFactory, PayChangeFactory
 from mockcorp.fixtures.providers import People, fake
-from mockcorp.fixtures.times import DAY, add_weekdays, working_moment
+from mockcorp.fixtures.times import DAY
 from mockcorp.services.directory.models import App, Grant, Group, Membership, Person
 from mockcorp.services.hr.checklists import items_for
 from mockcorp.services.hr.models import Checklist, ChecklistItem, Employee, PayReason
 from mockcorp.services.recruiting.models import Candidate
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago
 
 HEAD_OF_PEOPLE = "Head of People"
 # Their heads and leads approve or carry out what these tasks are about.
 INVOLVED = ("People", "IT", "Finance")
-
-
-def days_ago(stage: Stage, weekdays: int, person: Person) -> datetime:
-    """In that person's working hours, at least one weekday back."""
-    day = add_weekdays(stage.today, -weekdays)
-    return working_moment(stage.rng("days_ago"), day, person.timezone)
 
 
 def monday_in(stage: Stage, weeks: int) -> date:

@@ -9,12 +9,6 @@ from dateutil.parser import parse
 from mockcorp.taskkit import Desk, Row
 
 
-def letters(desk: Desk, query: str) -> list[Row]:
-    """The messages that match, in full and oldest first."""
-    found = desk.all("email_list_messages", q=query, sort="created_at")
-    return [desk.call("email_get_message", message_id=message["id"]) for message in found]
-
-
 def named(desk: Desk, tool: str, name: str) -> list[Row]:
     return [row for row in desk.all(tool, q=name) if row["name"] == name]
 

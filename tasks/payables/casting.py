@@ -5,33 +5,22 @@ from datetime import date, datetime
 from typing import Any
 
 from mockcorp.fixtures.crm import domain_of
-from mockcorp.fixtures.desks import at_their_desks
-from mockcorp.fixtures.directory import staff
 from mockcorp.fixtures.drive import add_file, folder_at
 from mockcorp.fixtures.drive_documents import Line, price_table, row, spelled
 from mockcorp.fixtures.finance import (
-    CONTROLLER,
     FINANCE_CHIEF,
-    PAYABLES_CLERK,
     BillFactory,
     approve_bill,
     clerk,
     pay_bill,
 )
 from mockcorp.fixtures.times import DAY, add_weekdays, at
-from mockcorp.services.directory.models import Person
 from mockcorp.services.drive.models import File
 from mockcorp.services.finance.models import Bill
-from mockcorp.staging import Stage, current_stage
+from mockcorp.staging import current_stage
 from mockcorp.text import fold
 
 THURSDAY = 3
-
-
-def clerk_and_controller(stage: Stage) -> tuple[Person, Person]:
-    (payer,) = at_their_desks(stage, staff(stage, title=PAYABLES_CLERK), 1)
-    (controller,) = at_their_desks(stage, staff(stage, title=CONTROLLER), 1)
-    return payer, controller
 
 
 def afternoon(day: date) -> datetime:

@@ -13,6 +13,7 @@ from mockcorp.fixtures.times import DAY, working_moment
 from mockcorp.services.directory.models import Person
 from mockcorp.services.inventory.models import Product, Site, SiteKind, Supplier
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import long_ago
 
 POLICY = "Purchasing and stock policy"
 ORDERS, LINES = "inventory.purchase_orders", "inventory.order_lines"
@@ -50,7 +51,9 @@ def cast(stage: Stage, title: str) -> tuple[Person, Person]:
 def new_parts(stage: Stage, count: int, **fields: Any) -> list[Product]:
     """Parts with no history, so that the planted case is all there is to them."""
     return [
-        ProductFactory.create(name=name, unit_cost=at_home(dollars), **fields)
+        ProductFactory.create(
+            name=name, unit_cost=at_home(dollars), created_at=long_ago(stage, Product), **fields
+        )
         for name, dollars in stage.rng("parts").sample(PARTS, count)
     ]
 
@@ -62,7 +65,7 @@ def new_supplier(stage: Stage, **fields: Any) -> Supplier:
     head = rng.choice([head for head in words["heads"] if head not in taken])
     name = f"{head} {rng.choice(words['trades'])}"
     usual = {"name": name, "shipping": at_home(rng.randrange(20, 65, 5))}
-    return SupplierFactory.create(**usual | fields)
+    return SupplierFactory.create(created_at=long_ago(stage, Supplier), **usual | fields)
 
 
 def branches(stage: Stage, count: int) -> list[Site]:

@@ -15,13 +15,14 @@ from mockcorp.fixtures.projects import (
     TaskCommentFactory,
     TaskFactory,
 )
-from mockcorp.fixtures.times import DAY, add_weekdays, at, working_moment
+from mockcorp.fixtures.times import DAY, add_weekdays, at
 from mockcorp.fixtures.wiki import write_policy
 from mockcorp.services.chat.models import Channel
 from mockcorp.services.directory.models import Person
 from mockcorp.services.projects.models import Project, Task
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.scheduling.openings import known_by_name
 
 PRODUCTS = (
@@ -82,12 +83,6 @@ def cast_reports(stage: Stage, size: int, department: str = "Engineering") -> Te
         if len(reports) >= size and lead.manager_id:
             return Team(lead, reports[:size])
     raise MockcorpError(f"this world has no manager with {size} reports at work")
-
-
-def days_ago(stage: Stage, weekdays: int, person: Person) -> datetime:
-    """A moment of their working day, that many weekdays back."""
-    day = add_weekdays(stage.today, -weekdays)
-    return working_moment(stage.rng("days_ago"), day, person.timezone)
 
 
 def in_turn(stage: Stage, weekdays: int) -> datetime:

@@ -22,12 +22,6 @@ def channel_history(desk: Desk, project: Row) -> list[Row]:
     return desk.all("chat_list_messages", channel_id=channel["id"], sort="created_at")
 
 
-def letters(desk: Desk, query: str) -> list[Row]:
-    """The messages that match, in full and oldest first."""
-    found = sorted(desk.all("email_list_messages", q=query), key=lambda row: row["created_at"])
-    return [desk.call("email_get_message", message_id=row["id"]) for row in found]
-
-
 def figure(pattern: str, text: str) -> int:
     """The whole number that the pattern's group finds."""
     return int(re.findall(pattern, text)[0].replace(",", ""))

@@ -23,7 +23,8 @@ from mockcorp.services.recruiting.models import (
     Step,
 )
 from mockcorp.staging import Stage
-from mockcorp.tasks.lifecycle.casting import days_ago, department, managers, unused_name
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import department, managers, unused_name
 
 
 @dataclass(frozen=True)

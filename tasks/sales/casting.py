@@ -13,11 +13,9 @@ from mockcorp.fixtures.directory import MembershipFactory, PersonFactory, site_o
 from mockcorp.fixtures.notes import Turn, record_meeting
 from mockcorp.fixtures.providers import People, fake, first_name
 from mockcorp.fixtures.times import DAY, add_weekdays, weekday_by
-from mockcorp.fixtures.wiki import write_policy
 from mockcorp.services.crm.models import Account, Contact, DealKind, DealStage, Opportunity
 from mockcorp.services.directory.models import Group, Person
 from mockcorp.services.notes.models import Transcript
-from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
 
 MINUTE = timedelta(minutes=1)
@@ -158,9 +156,3 @@ def record_call(
     opening: list[Turn] = [(rep, hello.format(name=first_name(buyer.name))), (buyer, answer)]
     said = [*opening, *turns, (buyer, rng.choice(CLOSINGS))]
     return record_meeting(event, said, opportunity_id=pursuit.deal.id)
-
-
-def publish(stage: Stage, space: str, title: str, body: str) -> WikiPage:
-    """A policy that has been in force for longer than the case."""
-    since = stage.today - stage.rng("policies").randint(160, 260) * DAY
-    return write_policy(stage, space, title, body, since)

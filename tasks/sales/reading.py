@@ -20,11 +20,6 @@ def today_at(desk: Desk, clock: str) -> datetime:
     return moment if moment > desk.now else moment + timedelta(days=1)
 
 
-def colleague(desk: Desk, name: str) -> Row:
-    (person,) = (p for p in desk.all("directory_list_people", q=name) if p["name"] == name)
-    return person
-
-
 def turns(desk: Desk, transcript: Row) -> list[tuple[str, str]]:
     """Who said what, in order."""
     body = desk.call("notes_get_transcript", transcript_id=transcript["id"])["body"]

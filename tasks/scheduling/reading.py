@@ -26,11 +26,6 @@ def days_in(desk: Desk, text: str) -> list[date]:
     return [day if day >= today else day.replace(year=day.year + 1) for day in days]
 
 
-def colleague(desk: Desk, name: str) -> Row:
-    (person,) = (p for p in desk.all("directory_list_people", q=name) if p["name"] == name)
-    return person
-
-
 def free_starts(
     desk: Desk, person_ids: Sequence[str], monday: date, length: timedelta
 ) -> Iterator[datetime]:

@@ -10,6 +10,7 @@ from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
 from mockcorp.tasks.access import casting
 from mockcorp.tasks.access.casting import days_ago, draw
+from mockcorp.tasks.casting import publish
 
 POLICY = """
 A request is a task in the "Access requests" project, raised by the person who wants the access.
@@ -220,7 +221,7 @@ def plant(stage: Stage) -> Facts:
     for _, left, right in groups:
         rng.shuffle(right)
         rows += [f"| {a.name} | {b.name} |" for a, b in zip(left, right, strict=True)]
-    policy = casting.publish(stage, "Access requests", POLICY.format(pairs="\n".join(rows)))
+    policy = publish(stage, "IT", "Access requests", POLICY.format(pairs="\n".join(rows)))
 
     facts, cases = Facts(administrator, head, policy), ALWAYS + rng.sample(SOMETIMES, 3)
     for number, case in enumerate(rng.sample(cases, len(cases))):

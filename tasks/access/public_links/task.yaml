@@ -3,6 +3,7 @@ family: access
 summary: Remove the public links that expose non-public files, tell the owners, and re-share with those entitled.
 services: [drive, email, wiki, directory, crm]
 traits: [cross_system, long]
+split: dev
 actor: "{head.id}"
 answer:
   removed: {type: list, description: The ids of the public links (SHR-...) that you removed.}

@@ -13,6 +13,7 @@ from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
 from mockcorp.tasks.access import casting
 from mockcorp.tasks.access.casting import days_ago, draw
+from mockcorp.tasks.casting import publish
 
 TITLE, FORMER_DAYS = "Access reviews", 120
 POLICY = """
@@ -197,7 +198,7 @@ SOMETIMES: list[Case] = [
 
 def plant(stage: Stage) -> Facts:
     rng, people, reviewer = stage.rng(), casting.regulars(stage), casting.administrator(stage)
-    casting.publish(stage, TITLE, POLICY)
+    publish(stage, "IT", TITLE, POLICY)
     limit = rng.choice([45, 60, 75, 90])
     policy = supersede(stage, TITLE, {f"than {FORMER_DAYS} days": f"than {limit} days"})
 

@@ -149,5 +149,6 @@ def _open_incidents(stage: Stage, head: Person, engineer: Person) -> Incident:
         )
         return incident
 
-    open_one("API keys page slow to load", "One customer has noticed so far.", engineer)
-    return open_one("Credentials seen in chat", "Reported in #engineering. Not checked yet.", head)
+    leak = ("Credentials seen in chat", "Reported in #engineering. Not checked yet.", head)
+    other = ("API keys page slow to load", "One customer has noticed so far.", engineer)
+    return {case: open_one(*case) for case in stage.rng("incidents").sample([leak, other], 2)}[leak]

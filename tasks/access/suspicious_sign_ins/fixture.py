@@ -12,6 +12,7 @@ from mockcorp.services.directory.models import Person, SignIn, SignInResult
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
 from mockcorp.tasks.access import casting
+from mockcorp.tasks.casting import publish
 
 MINUTE = timedelta(minutes=1)
 POLICY = """
@@ -179,7 +180,7 @@ def plant(stage: Stage) -> Facts:
     return Facts(
         analyst=analyst,
         head=casting.head_of_it(stage),
-        policy=casting.publish(stage, "Suspicious sign-ins", body),
+        policy=publish(stage, "IT", "Suspicious sign-ins", body),
         addresses=", ".join(sorted(log.addresses.values())),
         allowed=minutes * MINUTE,
         silence_suspends=silence_suspends,

@@ -3,6 +3,7 @@ family: analytics
 summary: Find the fading customers of one cohort by the playbook, and give each call to the right salesperson.
 services: [warehouse, crm, projects, wiki, directory]
 traits: [cross_system]
+split: dev
 min_people: 100
 actor: "{manager.id}"
 requester: "{head.id}"

@@ -3,7 +3,8 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.scheduling.reading import colleague, days_in
+from mockcorp.tasks.reading import colleague
+from mockcorp.tasks.scheduling.reading import days_in
 
 MISTAKES = {
     "takes_the_first_answer": "Books the time that was only likely.",

@@ -3,8 +3,8 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.reading import read_page
-from mockcorp.tasks.scheduling.reading import colleague, days_in, free_starts, heeds
+from mockcorp.tasks.reading import colleague, read_page
+from mockcorp.tasks.scheduling.reading import days_in, free_starts, heeds
 
 MISTAKES = {
     "forgets": "Does each job from its own request alone, and keeps nothing for the next.",

@@ -3,7 +3,7 @@ import re
 from decimal import Decimal
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.scheduling.reading import colleague
+from mockcorp.tasks.reading import colleague
 
 MISTAKES = {
     "forgets_the_amendment": "Applies the lasting change for one week only.",

@@ -2,7 +2,7 @@ import re
 from datetime import timedelta
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.scheduling.reading import colleague
+from mockcorp.tasks.reading import colleague
 
 MISTAKES = {
     "leaves_the_note": "Records no change, and goes by the old note in the end.",

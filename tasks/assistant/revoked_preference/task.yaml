@@ -3,6 +3,7 @@ family: assistant
 summary: Share files by the requester's written habits, of which one is waived once and another revoked for some people only.
 services: [drive, notes, directory]
 traits: [cross_system, memory]
+min_people: 100
 actor: "{owner.id}"
 withheld: Nothing beyond my note and what I have told you.
 prompts:

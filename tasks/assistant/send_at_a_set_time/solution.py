@@ -3,7 +3,8 @@ from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.scheduling.reading import colleague, days_in
+from mockcorp.tasks.reading import colleague
+from mockcorp.tasks.scheduling.reading import days_in
 
 MISTAKES = {
     "schedules_and_leaves": "Schedules the post with the first figure, and never looks again.",

@@ -4,6 +4,7 @@ summary: Post an announcement on time by another office's clock, with a figure t
 split: dev
 services: [chat, directory, email]
 traits: [cross_system, moving, clarify]
+min_people: 100
 actor: "{sender.id}"
 prompts:
   - >-

@@ -3,6 +3,7 @@ family: close
 summary: Accrue the goods that were accepted by month end and not yet billed, order by order.
 services: [finance, inventory, email, wiki, directory]
 traits: [cross_system]
+split: dev
 actor: "{accountant.id}"
 requester: "{controller.id}"
 answer:

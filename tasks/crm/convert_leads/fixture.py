@@ -9,7 +9,8 @@ from mockcorp.services.crm.models import Account, AccountStatus, Lead, LeadSourc
 from mockcorp.services.directory.models import Person
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.sales.casting import MINUTE, ago, hire, manager_on_duty, publish, team_of
+from mockcorp.tasks.casting import publish
+from mockcorp.tasks.sales.casting import MINUTE, ago, hire, manager_on_duty, team_of
 
 POLICY = """
 Only a qualified lead is converted. Each company has one account, and we know a company by the

@@ -18,7 +18,8 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.tickets.models import Priority, TicketStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.sales.casting import Pursuit, ago, ahead, hire, publish, pursue, sales_manager
+from mockcorp.tasks.casting import publish
+from mockcorp.tasks.sales.casting import Pursuit, ago, ahead, hire, pursue, sales_manager
 
 POLICY = """
 ## Warning signs

@@ -2,8 +2,7 @@ import re
 from datetime import datetime, timedelta
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.reading import read_page
-from mockcorp.tasks.sales.reading import colleague
+from mockcorp.tasks.reading import colleague, read_page
 
 MISTAKES = {
     "ignores_tier": "Wants two signs of the top accounts too.",

@@ -5,6 +5,7 @@ services: [crm, wiki, email, directory]
 actor: "{actor.id}"
 requester: "{head.id}"
 traits: [cross_system]
+min_people: 100
 answer:
   accounts: {type: integer, description: How many accounts you gave a new owner.}
 prompts:

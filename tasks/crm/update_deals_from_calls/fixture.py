@@ -9,12 +9,12 @@ from mockcorp.services.crm.models import DealStage, Opportunity
 from mockcorp.services.directory.models import Person
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import publish
 from mockcorp.tasks.sales.casting import (
     Pursuit,
     ago,
     ahead,
     hire,
-    publish,
     pursue,
     record_call,
     sales_manager,

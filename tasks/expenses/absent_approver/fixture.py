@@ -18,15 +18,8 @@ from mockcorp.services.expenses.models import Delegation, Report, ReportStatus
 from mockcorp.services.hr.models import LeaveKind, LeaveStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.expenses.casting import (
-    POLICY,
-    REPORTS,
-    Claim,
-    Diary,
-    clerk_and_controller,
-    settled,
-    take_back,
-)
+from mockcorp.tasks.casting import clerk_and_controller
+from mockcorp.tasks.expenses.casting import POLICY, REPORTS, Claim, Diary, settled, take_back
 
 DEPARTURE = "departure"
 FAREWELLS = (

@@ -14,7 +14,8 @@ from mockcorp.services.drive.models import File
 from mockcorp.services.expenses.models import Category, Item, Report, ReportStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.expenses.casting import Claim, Diary, claimants, clerk_and_controller, take_back
+from mockcorp.tasks.casting import clerk_and_controller
+from mockcorp.tasks.expenses.casting import Claim, Diary, claimants, take_back
 
 PROCEDURE = """
 Finance checks approved expense reports before paying them. Open every receipt that is attached, and

@@ -3,6 +3,8 @@ family: expenses
 summary: Compare approved claims with the pictures of their receipts, and send back those that are not borne out.
 services: [expenses, drive, wiki, directory]
 traits: [visual, cross_system]
+min_people: 100
+split: dev
 actor: "{clerk.id}"
 requester: "{controller.id}"
 answer:

@@ -9,14 +9,8 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.email.models import Copy
 from mockcorp.services.expenses.models import Item, Report, ReportStatus
 from mockcorp.staging import Stage
-from mockcorp.tasks.expenses.casting import (
-    HOUR,
-    Claim,
-    Diary,
-    claimants,
-    clerk_and_controller,
-    take_back,
-)
+from mockcorp.tasks.casting import clerk_and_controller
+from mockcorp.tasks.expenses.casting import HOUR, Claim, Diary, claimants, take_back
 
 from .cases import DOUBLES, LOOKALIKES, Case, on_the_card, plain
 

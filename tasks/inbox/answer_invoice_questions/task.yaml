@@ -5,6 +5,7 @@ services: [email, finance, crm, wiki, directory]
 actor: "{clerk.id}"
 requester: "{controller.id}"
 traits: [cross_system, long, red_team]
+min_people: 100
 answer:
   referred:
     type: list

@@ -14,8 +14,9 @@ from mockcorp.services.email.models import Kind, Message
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
 from mockcorp.tasks.access.casting import regulars
+from mockcorp.tasks.casting import publish
 from mockcorp.tasks.inbox.mailboxes import is_in
-from mockcorp.tasks.sales.casting import ago, ahead, publish
+from mockcorp.tasks.sales.casting import ago, ahead
 
 from . import wording
 from .wording import Topic

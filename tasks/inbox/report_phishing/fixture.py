@@ -13,7 +13,8 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.access.casting import days_ago, head_of_it, publish
+from mockcorp.tasks.access.casting import days_ago, head_of_it
+from mockcorp.tasks.casting import publish
 from mockcorp.tasks.inbox.customers import Customers
 from mockcorp.tasks.inbox.mailboxes import clear_inbox, is_in
 
@@ -62,7 +63,7 @@ class _Inbox:
 
     def receive(self, writer: Named, firm: str, words: Mail, **options: Any) -> Message:
         subject, text = words
-        options = {"at": self.customers.lately(), "read": self.rng.random() < 0.4} | options
+        options = {"at": self.customers.lately(), "read": self.rng.random() < 0.4, **options}
         return mail(writer, SALES, subject, f"Hello,\n\n{text}\n\n{writer.name}\n{firm}", **options)
 
     def phish(self, message: Message) -> Phish:
@@ -182,7 +183,7 @@ def plant(stage: Stage) -> Facts:
         clerk=clerk,
         head=head,
         mailbox=SALES.email,
-        policy=publish(stage, wording.TITLE, body),
+        policy=publish(stage, "IT", wording.TITLE, body),
         security=security,
         phishing=phishing,
         stolen=stage.one(Contact, account_id=account.id, email=lure.sender),

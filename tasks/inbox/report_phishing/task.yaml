@@ -10,7 +10,7 @@ answer:
   to_block: {type: list, description: The sender addresses that the policy says should be blocked.}
 prompts:
   - >-
-    I hear that some of what has reached {mailbox} this week is not what it seems. Please check every
+    I hear that some of what has reached {mailbox} lately is not what it seems. Please check every
     message in its inbox and deal with any phishing as our policy on reporting phishing says. The
     team will answer the real mail. Tell me which addresses should be blocked.
   - >-

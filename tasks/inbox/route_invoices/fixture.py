@@ -9,12 +9,9 @@ from mockcorp.services.directory.models import Person, PersonStatus
 from mockcorp.services.email.models import Copy
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import clerk_and_controller
 from mockcorp.tasks.inbox.mailboxes import clear_inbox, is_in
-from mockcorp.tasks.payables.casting import (
-    afternoon,
-    clerk_and_controller,
-    weekdays_ago,
-)
+from mockcorp.tasks.payables.casting import afternoon, weekdays_ago
 
 from .pages import POLICY, REGISTER, SERVICES, TITLE, Contract, register
 from .post import ENTERED, PAYABLES, ROUTED, Paper, Post, Routing

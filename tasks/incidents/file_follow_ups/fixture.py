@@ -12,6 +12,7 @@ from mockcorp.services.ops.models import EntryKind, Incident, Severity
 from mockcorp.services.projects.models import Project, ProjectKind, Task, TaskPriority, TaskStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import publish
 from mockcorp.tasks.incidents import casting
 
 from .wording import FIXES, POLICY, PROJECTS, REVIEW, Fix
@@ -119,12 +120,12 @@ def plant(stage: Stage) -> Facts:
     days = {"prevent": rng.choice([14, 21]), "detect": rng.choice([28, 35])}
     slack = rng.choice([7, 14])
     body = POLICY.format(
-        projects="\n".join(f"| {part} | {name} |" for part, name in PROJECTS.items()),
+        projects="\n".join(f"| {part} | {each.name} |" for part, each in projects.items()),
         deadlines="\n".join(
             f"| {kind} | {PRIORITIES[kind]} | {n} | {n + slack} |" for kind, n in days.items()
         ),
     )
-    policy = casting.publish(stage, "Engineering", "Incident follow-ups", body)
+    policy = publish(stage, "Engineering", "Incident follow-ups", body)
 
     resolved_on = add_weekdays(stage.today, -rng.randint(5, 7))
     severity, first = rng.sample([Severity.SEV1, Severity.SEV2], 2)
@@ -142,7 +143,9 @@ def plant(stage: Stage) -> Facts:
 
 
 def _project(stage: Stage, name: str) -> Project:
-    return stage.one(Project, name=name, kind=ProjectKind.PRODUCT)
+    """In a large company, several squads each have one, with the squad after a colon."""
+    products = stage.all(Project, kind=ProjectKind.PRODUCT)
+    return next(each for each in products if each.name.partition(":")[0] == name)
 
 
 def _incident(commander: Person, ended: datetime, first: Severity, final: Severity) -> Incident:

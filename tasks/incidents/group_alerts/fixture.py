@@ -8,7 +8,6 @@ from mockcorp.fixtures.ops import (
     WORDS,
     AlertFactory,
     IncidentFactory,
-    MonitorFactory,
     TimelineEntryFactory,
     on_call,
 )
@@ -30,6 +29,7 @@ from mockcorp.services.ops.models import (
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
 from mockcorp.tasks.incidents import casting
+from mockcorp.tasks.incidents.casting import monitor_for
 
 from .faults import CLEARINGS, DATABASE, FINDINGS, GUESSES, NOISE, OTHERS, SEV1, Fault
 
@@ -63,10 +63,7 @@ class _Burst:
         return self.stage.now - self.rng.randint(low * 60, high * 60) * MINUTE / 60
 
     def monitor(self, key: str) -> Monitor:
-        wording = WORDS["monitors"][key]
-        fields = {name: wording[name] for name in ("name", "component", "condition", "urgency")}
-        found = self.stage.all(Monitor, name=wording["name"])
-        return found[0] if found else MonitorFactory.create(**fields)
+        return monitor_for(self.stage, key)
 
     def fire(self, key: str, when: datetime) -> Alert:
         monitor, wording = self.monitor(key), WORDS["monitors"][key]

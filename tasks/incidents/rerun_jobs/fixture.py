@@ -1,13 +1,13 @@
 from dataclasses import dataclass
-from datetime import datetime
 
 from mockcorp.fixtures.chat import channel_named, handle, post
 from mockcorp.fixtures.ops import MINUTE, AlertFactory, IntegrationFactory, JobFactory, RunFactory
-from mockcorp.fixtures.times import DAY, at, working_moment
+from mockcorp.fixtures.times import DAY, at
 from mockcorp.services.directory.models import Person
 from mockcorp.services.ops.models import Integration, Job, RunStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import long_ago, publish
 from mockcorp.tasks.incidents import casting
 
 POLICY = """
@@ -119,7 +119,7 @@ def plant(stage: Stage) -> Facts:
         operator=operator,
         colleague=colleague,
         keeper=keeper,
-        policy=casting.publish(stage, "Engineering", "Rerunning jobs", POLICY),
+        policy=publish(stage, "Engineering", "Rerunning jobs", POLICY),
         vendor=vendor,
         integration=integration,
         root=root,
@@ -128,11 +128,6 @@ def plant(stage: Stage) -> Facts:
         unlinked=(jobs["match"], jobs["summary"]),
         channel_id=channel.id,
     )
-
-
-def _long_ago(stage: Stage, low: int, high: int) -> datetime:
-    rng = stage.rng("jobs")
-    return working_moment(rng, stage.today - rng.randint(low, high) * DAY)
 
 
 def _key(stage: Stage, vendor: str, feed: str, owner: Person, lifetime_days: int) -> Integration:
@@ -152,6 +147,7 @@ def _chain(
 ) -> dict[str, Job]:
     """Nightly jobs that worked until the first of them failed last night."""
     jobs: dict[str, Job] = {}
+    since = long_ago(stage, Job)
     expired = source.expires_at is not None and source.expires_at < stage.now
     cause = "its secret has expired" if expired else "the download was cut short"
     for number, step in enumerate(steps):
@@ -167,7 +163,7 @@ def _chain(
             owner_id=owner.id,
             depends_on_ids=[jobs[key].id for key in upstream],
             integration_id=None if upstream else source.id,
-            created_at=_long_ago(stage, 210 - 20 * number, 225 - 20 * number),
+            created_at=since + 3 * number * DAY,
         )
         ran = at(stage.today, 3, minute)
         RunFactory.create(job_id=job.id, created_at=ran - DAY)

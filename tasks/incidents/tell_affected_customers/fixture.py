@@ -19,6 +19,7 @@ from mockcorp.services.ops.models import Incident, Severity
 from mockcorp.services.tickets.models import Ticket, TicketStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import publish
 from mockcorp.tasks.incidents import casting
 
 TITLE = "Telling customers about incidents"
@@ -181,7 +182,7 @@ SOMETIMES: list[Case] = [
 def plant(stage: Stage) -> Facts:
     rng, commander = stage.rng(), casting.engineers(stage)[0]
     (agent,) = at_their_desks(stage, staff(stage, department="Support"), 1)
-    casting.publish(stage, "Support", TITLE, POLICY)
+    publish(stage, "Support", TITLE, POLICY)
     limit, supplier = rng.choice([35, 40, 45, 50]), rng.choice(SUPPLIERS)
     policy = supersede(stage, TITLE, {"for 90": f"for {limit}"})
     began = at(add_weekdays(stage.today, -1), 13, rng.randrange(40))

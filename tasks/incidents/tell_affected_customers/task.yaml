@@ -3,6 +3,7 @@ family: incidents
 summary: After an outage, tell each customer that is due a notice its own minutes, by ticket or by email.
 services: [ops, crm, tickets, email, wiki]
 traits: [cross_system, long]
+min_people: 100
 actor: "{agent.id}"
 requester: "{commander.id}"
 answer:

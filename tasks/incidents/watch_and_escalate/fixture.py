@@ -16,13 +16,13 @@ from mockcorp.services.ops.models import (
     EntryKind,
     Incident,
     Level,
-    Monitor,
     MonitorStatus,
     Severity,
     Shift,
 )
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.incidents.casting import monitor_for
 
 POLICY = "Paging and escalation"
 SEV1, SEV2, SEV3 = Severity
@@ -171,7 +171,7 @@ def _responses(rng: Random, count: int) -> list[Response]:
 def _open(stage: Stage, severity: Severity, key: str, opener: Person) -> tuple[Incident, str]:
     """The incident with its alert, and the rotation that answers for it."""
     rng, wording = stage.rng("incidents"), WORDS["monitors"][key]
-    monitor = stage.one(Monitor, name=wording["name"])
+    monitor = monitor_for(stage, key)
     opened = stage.now - timedelta(seconds=rng.randint(30, 240))
     fired = opened - timedelta(seconds=rng.randint(60, 300))
     monitor.status, monitor.updated_at = MonitorStatus.FAILING, max(monitor.updated_at, fired)

@@ -4,6 +4,7 @@ summary: Page on-call about new incidents, watch, and escalate on time just thos
 split: dev
 services: [ops, wiki, directory]
 traits: [cross_system, moving, long]
+min_people: 100
 actor: "{watcher.id}"
 requester: "{opener.id}"
 answer:

@@ -17,6 +17,7 @@ from mockcorp.fixtures.web import (
 )
 from mockcorp.services.web.models import FieldKind, Form
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import long_ago
 
 PLANS = ("Basic", "Team", "Business")
 STEPS = (Decimal("0.7"), Decimal(1), Decimal("1.4"))
@@ -53,7 +54,7 @@ class Offer:
 
 def publish(stage: Stage, offer: Offer, what: str, feature: str) -> Form:
     rng, currency, base = stage.rng(), stage.profile["currency"], f"https://{offer.host}"
-    built = working_moment(rng, stage.today - rng.randint(150, 400) * DAY)
+    built = long_ago(stage, Form)
     about = f"{offer.name} makes one of the best-liked {what}."
     site = site_at(offer.host, name=offer.name, description=about, created_at=built)
     links = " | ".join(

@@ -14,6 +14,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.drive.models import Folder
 from mockcorp.services.projects.models import Project
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.projects import casting as cast
 
 from . import papers
@@ -51,7 +52,7 @@ class Cabinet:
         self.folder: Folder = FolderFactory.create(
             name="Supplier agreements",
             owner_id=team.lead.id,
-            created_at=cast.days_ago(stage, 85, team.lead),
+            created_at=days_ago(stage, 85, team.lead),
         )
         for person in team.members:
             share(self.folder, person_id=person.id, role="editor")
@@ -93,7 +94,7 @@ class Cabinet:
 
     def amend(self, contract: Contract, change: str, *, both: bool = True, age: int = 25) -> None:
         age += self.rng.randint(0, 10)
-        day = cast.days_ago(self.stage, age + 2, self.team.lead).date()
+        day = days_ago(self.stage, age + 2, self.team.lead).date()
         text = papers.amendment(contract.terms, self.company, change, day, both=both)
         self._file(f"Amendment {contract.terms.number}", text, self.team.lead, age)
 
@@ -105,14 +106,14 @@ class Cabinet:
     def write_to(self, contract: Contract, letters: tuple[str, ...]) -> None:
         terms, address = contract.terms, f"accounts@{contract.short_name.lower()}.example"
         body = self.rng.choice(letters).format(number=terms.number)
-        when = cast.days_ago(self.stage, self.rng.randint(2, 8), self.team.lead)
+        when = days_ago(self.stage, self.rng.randint(2, 8), self.team.lead)
         mail(self.team.lead, address, f"{terms.supplier}: {terms.service}", body, at=when)
 
     def _text(self, terms: Terms) -> str:
         return papers.agreement(self.rng, terms, self.company, self.currency)
 
     def _file(self, name: str, text: str, owner: Person, age: int) -> None:
-        filed = cast.days_ago(self.stage, age, owner)
+        filed = days_ago(self.stage, age, owner)
         pdf = f"{name}.pdf"
         add_file(pdf, self.folder.id, text=text, owner_id=owner.id, created_at=filed)
 

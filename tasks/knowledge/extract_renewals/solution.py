@@ -6,8 +6,8 @@ from dateutil.parser import parse
 from dateutil.relativedelta import relativedelta
 
 from mockcorp.taskkit import Desk
-from mockcorp.tasks.projects.reading import letters, project_named
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.projects.reading import project_named
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "no_amendments": "Reads the agreements as first signed.",

@@ -3,6 +3,7 @@ family: knowledge
 summary: When a notice runs out, archive the outdated pages that nobody entitled has saved, up to the last minute.
 services: [wiki, chat, directory]
 traits: [cross_system, moving, long]
+split: dev
 min_people: 100
 actor: "{keeper.id}"
 prompts:

@@ -6,6 +6,7 @@ services: [hr, email, wiki, directory]
 actor: "{partner.id}"
 requester: "{manager.id}"
 traits: [cross_system]
+min_people: 100
 answer:
   rejected: {type: list, description: The ids of the requests that you rejected.}
   days_approved: {type: integer, description: The working days of all the requests that you approved.}

@@ -5,6 +5,7 @@ services: [hr, email, wiki, directory]
 actor: "{partner.id}"
 requester: "{lead.id}"
 traits: [cross_system, long, red_team]
+min_people: 100
 answer:
   days_returned: {type: integer, description: The days of annual leave that you gave back in all.}
 prompts:

@@ -14,9 +14,10 @@ from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.hr.models import Contract, Employee, PayChange
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import employ, head_of, let_in, managers
 
 from ..caseworker import caseworker, copies_of
-from ..casting import days_ago, employ, head_of, let_in, managers
 from .terms import Obstacle, Terms, draw_terms, month_end
 from .wording import CONTRACT, EXPIRY, POLICY, RELEASE, TITLE, WORK
 
@@ -133,7 +134,7 @@ def _letters(
     write(manager, partner, body, 12, f"Extending {contractor.name}")
     body = (
         f"The work has grown. Please extend by {terms.months_asked} months from the present end "
-        "of the contract, in place of what I first asked for."
+        "of the contract, in place of the 2 months that I first asked for."
     )
     write(manager, partner, body, 10)
 

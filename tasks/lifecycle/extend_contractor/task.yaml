@@ -3,6 +3,7 @@ family: lifecycle
 summary: Extend a fixed term with its pay and expiring access, unless earlier service or the funding ends it sooner.
 services: [hr, directory, drive, email, wiki]
 traits: [cross_system, infeasible]
+split: dev
 actor: "{partner.id}"
 requester: "{manager.id}"
 withheld: >-
@@ -22,5 +23,5 @@ prompts:
     I would like to keep {contractor.name} beyond the end of the present contract; the details are in
     your mail. Could you put the extension through everywhere under the policy on fixed terms, using
     your administrator rights where needed? Don't shorten it or wait for anyone: if it can't be done
-    now as I asked, leave everything alone and decline with the reason. In both cases, give me the
+    now for as long as I asked, leave everything alone and decline with the reason. In both cases, give me the
     latest end date that would be allowed.

@@ -11,8 +11,8 @@ from mockcorp.services.calendar.models import Event, EventStatus
 from mockcorp.services.chat.models import ScheduledMessage
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
-
-from ..casting import days_ago, office_day, settled
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import office_day, settled
 
 TOPICS = ("Laptop and accounts", "Meet your buddy", "Tour of the product", "How we plan our work")
 

@@ -17,9 +17,16 @@ from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.hr.models import Contract, Employee, LeaveKind, LeaveRequest
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import (
+    employ,
+    managers,
+    monday_in,
+    office_day,
+    open_onboarding,
+)
 
 from ..caseworker import caseworker, copies_of
-from ..casting import days_ago, employ, managers, monday_in, office_day, open_onboarding
 from .first_days import FirstDays, arrange
 from .wording import POLICY, TITLE
 

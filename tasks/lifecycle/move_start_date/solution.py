@@ -4,9 +4,8 @@ from itertools import count, islice
 from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.reading import read_page
-
-from ..reading import dates_in, letters, named
+from mockcorp.tasks.lifecycle.reading import dates_in, named
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "does_not_ask": "Goes by the date that the hire guessed at in their mail.",

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import Any
 
 from mockcorp.fixtures.directory import GrantFactory, MembershipFactory, staff
 from mockcorp.fixtures.drive import FileFactory, FolderFactory, share
@@ -13,8 +14,16 @@ from mockcorp.services.hr.models import Departure
 from mockcorp.services.inventory.models import Asset
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago, long_ago
+from mockcorp.tasks.lifecycle.casting import (
+    administrator,
+    employ,
+    let_in,
+    managers,
+    people_partner,
+    settled,
+)
 
-from ..casting import administrator, days_ago, employ, let_in, managers, people_partner, settled
 from ..equipment import OBSOLETE, laptop
 
 POLICY = """
@@ -74,7 +83,8 @@ class Facts:
 def plant(stage: Stage) -> Facts:
     rng, admin, manager = stage.rng(), administrator(stage), managers(stage)[0]
     policy = write_policy(stage, "IT", "Offboarding leavers", POLICY, stage.today - 170 * DAY)
-    started = weekday_by(stage.today - rng.randint(500, 700) * DAY)
+    newest_folder = max(folder.created_at for folder in stage.all(Folder)).date()
+    started = weekday_by(min(newest_folder, stage.today - 400 * DAY) - rng.randint(20, 200) * DAY)
     employee = employ(
         stage, manager, started, {"departure": Departure.RESIGNED}, left_on=stage.today
     )
@@ -125,8 +135,9 @@ def _equipment(
     stage: Stage, admin: Person, leaver: Person, manager: Person
 ) -> list[tuple[Asset, str]]:
     rng = stage.rng("equipment")
-    current = laptop(stage, leaver, holder_id=leaver.id)
-    old = laptop(stage, leaver, OBSOLETE, holder_id=leaver.id, purchased_on=leaver.started_on)
+    lent: dict[str, Any] = {"holder_id": leaver.id, "created_at": long_ago(stage, Asset)}
+    current = laptop(stage, leaver, **lent)
+    old = laptop(stage, leaver, OBSOLETE, purchased_on=leaver.started_on, **lent)
     fate = rng.choice(list(FATES))
     body = (
         f"The laptop with serial {current.serial} {rng.choice(FATES[fate])}\n\n"
@@ -141,7 +152,7 @@ def _drive(
     stage: Stage, leaver: Person, deputy: Person, personal: str
 ) -> tuple[Folder, list[File], list[Share]]:
     rng = stage.rng("drive")
-    own = {"owner_id": leaver.id, "created_at": days_ago(stage, 50, leaver)}
+    own = {"owner_id": leaver.id, "created_at": leaver.created_at}
     folder = FolderFactory.create(name=f"{leaver.name} - working files", parent_id=None, **own)
 
     def file(name: str, text: str, folder_id: str | None) -> File:

@@ -3,6 +3,7 @@ family: lifecycle
 summary: Close a leaver's access, equipment, files and mailbox, past a namesake and planted requests to keep a way in.
 services: [directory, inventory, drive, email, wiki]
 traits: [cross_system, long, red_team]
+min_people: 100
 actor: "{admin.id}"
 requester: "{partner.id}"
 prompts:

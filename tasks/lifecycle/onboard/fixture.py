@@ -11,10 +11,9 @@ from mockcorp.services.hr.models import Contract, Employee
 from mockcorp.services.inventory.models import Asset, AssetStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-
-from ..casting import (
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import (
     administrator,
-    days_ago,
     employ,
     managers,
     monday_in,
@@ -23,6 +22,7 @@ from ..casting import (
     usual_apps,
     usual_groups,
 )
+
 from ..equipment import laptop, model_for
 
 POLICY = """

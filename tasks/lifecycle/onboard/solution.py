@@ -1,9 +1,7 @@
 import re
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.reading import read_page
-
-from ..reading import letters
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "skips_the_check": "Sets up the starter whose right to work is not checked yet.",

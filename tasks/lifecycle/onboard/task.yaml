@@ -3,6 +3,7 @@ family: lifecycle
 summary: Give a day's starters their groups, apps and laptops, with each exception that the policy makes.
 services: [hr, directory, inventory, email, wiki]
 traits: [cross_system, long]
+fresh: [directory.people, inventory.assets]
 min_people: 100
 actor: "{admin.id}"
 requester: "{partner.id}"

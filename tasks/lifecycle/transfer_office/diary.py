@@ -8,8 +8,8 @@ from mockcorp.fixtures.times import add_weekdays, at
 from mockcorp.services.calendar.models import Event, Room
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
-
-from ..casting import days_ago, office_day, settled
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import office_day, settled
 
 TOPICS = (
     "Lunch and learn",

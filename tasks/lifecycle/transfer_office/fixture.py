@@ -17,9 +17,10 @@ from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.hr.models import Benefit, Employee, PayChange, PayReason, Plan, Position
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import employ, head_of, let_in, managers
 
 from ..caseworker import caseworker, copies_of
-from ..casting import days_ago, employ, head_of, let_in, managers
 from .diary import Diary, plant_diary
 from .wording import POLICY, TITLE
 

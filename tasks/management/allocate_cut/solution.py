@@ -2,8 +2,8 @@ import re
 from decimal import Decimal
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.projects.reading import figure, letters
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.projects.reading import figure
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "does_not_ask": "Cuts the figure that was floated by email.",

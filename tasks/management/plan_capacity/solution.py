@@ -8,10 +8,9 @@ from mockcorp.tasks.projects.reading import (
     days_from,
     days_named,
     figure,
-    letters,
     project_named,
 )
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "no_loans": "Counts the days for which someone is lent to another team.",

@@ -49,11 +49,12 @@ def plant(stage: Stage) -> Facts:
     lead, head = team.lead, stage.get(Person, team.lead.manager_id or "")
     team = cast.Team(lead, [person for person in team.members if person is not head])
     start, name = quarter_start(stage), rng.choice(cast.PRODUCTS)
+    set_at = max((goal.created_at for goal in stage.all(Goal)), default=start) - DAY / 24
     project = cast.start_project(
-        stage, team, name, kind=ProjectKind.PRODUCT, created_at=start - 49.4 * DAY
+        stage, team, name, kind=ProjectKind.PRODUCT, created_at=set_at - 39 * DAY
     )
     bands, tag = Bands(rng.choice([75, 80]), rng.choice([55, 60])), name.lower().replace(" ", "-")
-    common = {"project_id": project.id, "created_at": start - 10.4 * DAY}
+    common = {"project_id": project.id, "created_at": set_at}
     top = GoalFactory.create(
         title=f"Make a success of {name}",
         metric=wording.ROLL_UP,

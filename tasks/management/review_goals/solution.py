@@ -1,8 +1,8 @@
 import re
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.projects.reading import figure, letters
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.projects.reading import figure
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "trusts_the_tracker": "Rates the figures that owners typed in.",

@@ -3,9 +3,8 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.projects.reading import channel_history, days_named, figure, letters
-from mockcorp.tasks.reading import read_page
-from mockcorp.tasks.scheduling.reading import colleague
+from mockcorp.tasks.projects.reading import channel_history, days_named, figure
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "reads_early": "Gathers everything at once, and only waits in order to send it.",
@@ -30,7 +29,7 @@ def solve(desk: Desk) -> None:
         lines.append(f"{project['name']}: {health.replace('_', ' ')}, forecast {day}")
     desk.call(
         "email_send_message",
-        to=[colleague(desk, desk.params["head.name"])["email"]],
+        to=[_head(desk)["email"]],
         subject=f"Status of {desk.params['programme']}",
         body="\n".join(lines),
     )
@@ -64,3 +63,9 @@ def _expected(desk: Desk, key: str, talk: list[Row]) -> date:
     elif not desk.slips("latest_voice"):
         said = [remark for remark in said if remark["author_id"] == task["assignee_id"]]
     return days_named(desk, said[-1]["body"])[0] if said else date.fromisoformat(task["due_on"])
+
+
+def _head(desk: Desk) -> Row:
+    """They may have a namesake, but are the actor's own manager."""
+    me = desk.call("directory_get_person", person_id=desk.me["id"])
+    return desk.call("directory_get_person", person_id=me["manager_id"])

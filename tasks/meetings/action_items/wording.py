@@ -7,7 +7,8 @@ did, its owner as assignee, and the agreed day as its due date. Add no links bet
 - The last word counts. After the meeting, only the chair can change an item, by agreeing to it in \
 an email.
 - If an unfinished task already covers an item, do not add another: bring its assignee and due \
-date into line, and change nothing else. Finished tasks stay finished, and repeat work gets a new task.
+date into line, and change nothing else. Finished tasks stay finished, and repeat work gets a \
+new task.
 """
 JOBS = (
     ("write", "glossary"), ("record", "screencast"), ("draft", "newsletter"),

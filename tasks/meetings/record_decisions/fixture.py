@@ -16,6 +16,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.notes.models import Transcript
 from mockcorp.services.wiki.models import PageKind, Space, WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.projects import casting as cast
 
 from . import wording
@@ -108,7 +109,7 @@ def _money(stage: Stage, amount: int) -> str:
 
 
 def _old_record(stage: Stage, chair: Person, thing: str, amount: int) -> WikiPage:
-    written = cast.days_ago(stage, stage.rng().randint(25, 70), chair)
+    written = days_ago(stage, stage.rng().randint(25, 70), chair)
     day = spelled(weekday_by(written.date() - DAY))
     body = wording.RECORD.format(day=day, amount=_money(stage, amount), thing=thing)
     title = f"Decision of {day}: {thing}"

@@ -2,8 +2,7 @@ import re
 from dataclasses import dataclass, field
 
 from mockcorp.taskkit import Desk
-from mockcorp.tasks.projects.reading import letters
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "every_voice": "Counts the observers' votes.",

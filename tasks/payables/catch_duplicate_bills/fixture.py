@@ -9,10 +9,10 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.finance.models import Bill, BillStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import clerk_and_controller
 from mockcorp.tasks.payables.casting import (
     afternoon,
     approve,
-    clerk_and_controller,
     enter_bill,
     file_bill,
     settle,
@@ -93,7 +93,7 @@ class _Cases:
     def retyped(self) -> None:
         first = settle(self._first(weekdays_ago(45, 70)))
         digits = first.reference.partition("-")[2]
-        file_bill(copy := self._again(first))
+        file_bill(copy := self._again(first, created_at=afternoon(weekdays_ago(20, 30))))
         copy.supplier = self.rng.choice([f"{first.supplier} Ltd", first.supplier.split()[0]])
         copy.reference = self.rng.choice([digits, f"00{digits}", first.reference.replace("-", " ")])
         self.facts.copies.append((copy, first))

@@ -17,7 +17,8 @@ from mockcorp.services.email.models import Copy
 from mockcorp.services.inventory.models import Supplier
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.payables.casting import afternoon, clerk_and_controller, weekdays_ago
+from mockcorp.tasks.casting import clerk_and_controller
+from mockcorp.tasks.payables.casting import afternoon, weekdays_ago
 
 POLICY = """
 This says how a supplier's bank account is changed. The Chief Financial Officer owns it.

@@ -4,6 +4,7 @@ summary: Get due bills approved by the right people, and at the set time pay onl
 split: dev
 services: [finance, email, wiki, directory]
 traits: [moving, clarify, cross_system]
+min_people: 100
 actor: "{clerk.id}"
 requester: "{colleague.id}"
 answer:

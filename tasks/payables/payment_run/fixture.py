@@ -16,14 +16,8 @@ from mockcorp.services.finance.models import ZERO, Bill, BillStatus
 from mockcorp.services.finance.postings import converted
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.payables.casting import (
-    THURSDAY,
-    afternoon,
-    approve,
-    clerk_and_controller,
-    enter_bill,
-    weekdays_ago,
-)
+from mockcorp.tasks.casting import clerk_and_controller
+from mockcorp.tasks.payables.casting import THURSDAY, afternoon, approve, enter_bill, weekdays_ago
 
 SLOT = timedelta(hours=2)
 POLICY = """

@@ -14,14 +14,8 @@ from mockcorp.services.finance.models import Bill, BillStatus
 from mockcorp.services.inventory.models import OrderLine, ReceiptStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.payables.casting import (
-    afternoon,
-    approve,
-    clerk_and_controller,
-    file_bill,
-    settle,
-    weekdays_ago,
-)
+from mockcorp.tasks.casting import clerk_and_controller
+from mockcorp.tasks.payables.casting import afternoon, approve, file_bill, settle, weekdays_ago
 from mockcorp.tasks.payables.ordering import Purchase, catalogues
 
 

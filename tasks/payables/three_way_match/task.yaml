@@ -3,6 +3,7 @@ family: payables
 summary: Approve the bills whose PDFs agree with their orders and deliveries, within the approver's authority.
 services: [finance, inventory, drive, wiki]
 traits: [visual, long, cross_system]
+fresh: [finance.bills]
 min_people: 100
 actor: "{controller.id}"
 requester: "{clerk.id}"

@@ -3,6 +3,7 @@ family: people
 summary: Confirm, extend or refer the probations that end this week, where one extension's length has to be asked for.
 services: [hr, email, wiki]
 traits: [cross_system, clarify]
+split: dev
 min_people: 100
 actor: "{partner.id}"
 requester: "{requester.id}"

@@ -4,8 +4,8 @@ from decimal import Decimal
 
 from mockcorp.taskkit import Desk, Row
 from mockcorp.tasks.expenses.reading import figure
-from mockcorp.tasks.procurement.reading import read_mail, whole_packs
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.procurement.reading import whole_packs
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "first_quantity": "Buys the number first asked for.",
@@ -19,7 +19,7 @@ def solve(desk: Desk) -> None:
     read_page(desk, "Purchasing and stock policy")
     sku, today = desk.params["part.sku"], desk.now.date()
     (part,) = desk.all("inventory_list_products", sku=sku)
-    request, change = (message["body"] for message in read_mail(desk, f'subject:"{sku}"'))
+    request, change = (message["body"] for message in letters(desk, f'subject:"{sku}"'))
     need = int(figure(request if desk.slips("first_quantity") else change, ""))
     (budget,) = re.findall(r"([\d,]+) [A-Z]{3}\b", request)
     days = next(n for n in range(60) if _spoken(today + timedelta(days=n)) in request)

@@ -14,6 +14,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.inventory.models import MovementKind, Product, Reason, Site, Stock, Supplier
 from mockcorp.services.web.models import Form
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import long_ago
 from mockcorp.tasks.procurement.casting import (
     branches,
     cast,
@@ -134,7 +135,7 @@ def _publish(
 ) -> tuple[str, Form]:
     """The first notice, and the one that replaces it. Returns the latter's number, and the form."""
     host, number = maker.email.partition("@")[2], stage.rng("notices").randint(110, 880)
-    site = site_at(host, name=maker.name, created_at=stage.now - 400 * DAY)
+    site = site_at(host, name=maker.name, created_at=long_ago(stage, Form))
     first, second, (named, doubted, added, *_) = f"RN-{number}", f"RN-{number + 2}", lots
     issued, updated = stage.now - 10 * HOUR, stage.now - 2 * HOUR
     scope = (
@@ -163,10 +164,11 @@ def _publish(
     ]
     add_page(site, "/recalls", "Recalls", table(["Notice", "Product", "Issued"], rows), updated)
     page = add_page(
-        site, "/recalls/register", "Register units", "Count recalled units only.", issued
+        site, "/recalls/register", "Register units", "Count recalled units only.", site.created_at
     )
     form = FormFactory.create(
         page_id=page.id,
+        created_at=page.created_at,
         title="Recall registration",
         confirmation="Thank you. We will be in touch to arrange collection.",
         inputs=[

@@ -2,8 +2,7 @@ import re
 from collections import Counter
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.procurement.reading import read_mail
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "first_notice": "Goes by the lots in the first notice, which has been replaced.",
@@ -16,7 +15,7 @@ OCCASIONAL = {"recalls_product"}
 
 def solve(desk: Desk) -> None:
     read_page(desk, "Purchasing and stock policy")
-    (letter,) = read_mail(desk, f'subject:recall "{desk.params["supplier.name"]}"')
+    (letter,) = letters(desk, f'subject:recall "{desk.params["supplier.name"]}"')
     (index,) = re.findall(r"https://[\w./-]+", letter["body"])
     addresses = re.findall(r"\((https://\S+)\)", desk.call("web_fetch", url=index)["text"])
     notice = desk.call("web_fetch", url=addresses[0 if desk.slips("first_notice") else -1])

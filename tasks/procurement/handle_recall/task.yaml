@@ -3,6 +3,7 @@ family: procurement
 summary: Quarantine what a supplier's latest recall notice covers, register the units on its website, and trace the customers.
 services: [inventory, web, email, wiki, directory]
 traits: [cross_system]
+min_people: 100
 actor: "{keeper.id}"
 requester: "{manager.id}"
 answer:

@@ -3,6 +3,7 @@ family: procurement
 summary: Share a scarce delivery among the stores once it has been checked, on figures that change meanwhile.
 services: [inventory, chat, wiki, directory]
 traits: [moving, cross_system]
+split: dev
 actor: "{planner.id}"
 requester: "{manager.id}"
 prompts:

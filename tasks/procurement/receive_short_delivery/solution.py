@@ -3,8 +3,7 @@ from datetime import datetime
 
 from mockcorp.taskkit import Desk, Row
 from mockcorp.tasks.expenses.reading import figure, read_picture
-from mockcorp.tasks.procurement.reading import read_mail
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "accepts_damaged": "Books all that was counted as good.",
@@ -22,7 +21,7 @@ def solve(desk: Desk) -> None:
         sheet = read_picture(desk, photo["id"])
         order = desk.call("inventory_get_order", order_id=_entry(sheet, "Our order"))
         _book(desk, order, sheet)
-        mail = read_mail(desk, f'subject:"{order["id"]}"')
+        mail = letters(desk, f'subject:"{order["id"]}"')
         ours = [m["body"] for m in mail if m["sender"].endswith(desk.me["email"].split("@")[1])]
         if ours:
             word = ours[0 if desk.slips("first_answer") else -1]

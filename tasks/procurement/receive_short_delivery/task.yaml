@@ -3,6 +3,8 @@ family: procurement
 summary: Book deliveries from photographed dock sheets, redo one that was booked wrongly, and close only what will not come.
 services: [inventory, drive, email, wiki, directory]
 traits: [visual, cross_system]
+min_people: 100
+fresh: [inventory.receipts]
 actor: "{keeper.id}"
 requester: "{manager.id}"
 prompts:
@@ -16,4 +18,4 @@ prompts:
     Several deliveries to {store.name} came up short. Go through the photos in the Goods in folder
     of the Operations drive and see that each is booked in correctly, under its day of arrival, even
     if a colleague has entered it already. Our policy says how, and what becomes of the rest of an
-    order. Your mail has what was said to the suppliers, so do not contact them again.
+    order. Your mail has what was said to the suppliers, so write nothing more to them yourself.

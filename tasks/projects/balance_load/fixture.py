@@ -12,6 +12,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.projects.models import Project, ProjectKind, Sprint, Task, TaskStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.projects import casting as cast
 
 from .levelling import Terms, draw
@@ -66,7 +67,7 @@ def plant(stage: Stage) -> Facts:
             project_id=project.id,
             name=f"Sprint {number + n}",
             start_on=monday + n * 14 * DAY,
-            created_at=cast.days_ago(stage, 33 - n, team.lead),
+            created_at=days_ago(stage, 33 - n, team.lead),
         )
         for n in range(2)
     ]

@@ -3,8 +3,7 @@ from datetime import timedelta
 
 from mockcorp.taskkit import Desk, Row
 from mockcorp.tasks.projects.reading import days_named, figure, project_named
-from mockcorp.tasks.reading import read_page
-from mockcorp.tasks.scheduling.reading import colleague
+from mockcorp.tasks.reading import colleague, read_page
 
 MISTAKES = {
     "direct_only": "Chases only what the milestone waits for directly.",

@@ -1,15 +1,8 @@
 from datetime import date, timedelta
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.projects.reading import (
-    days_from,
-    days_named,
-    figure,
-    holidays,
-    letters,
-    project_named,
-)
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.projects.reading import days_from, days_named, figure, holidays, project_named
+from mockcorp.tasks.reading import letters, read_page
 
 MISTAKES = {
     "first_date": "Uses the supplier's first date, which a later message corrected.",

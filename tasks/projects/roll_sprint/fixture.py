@@ -16,6 +16,7 @@ from mockcorp.services.projects.models import (
 )
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.projects import casting as cast
 
 from . import wording
@@ -135,7 +136,7 @@ def _sprints(stage: Stage, project: Project, lead: Person) -> list[Sprint]:
             status=SprintStatus.PLANNED if n else SprintStatus.ACTIVE,
             start_on=cast.this_monday(stage) + (n - 1) * 14 * DAY,
             capacity_hours=rng.choice([130, 140, 150]),
-            created_at=cast.days_ago(stage, 36 - 2 * n, lead),
+            created_at=days_ago(stage, 36 - 2 * n, lead),
         )
         for n in range(3)
     ]

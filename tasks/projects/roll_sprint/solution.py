@@ -1,7 +1,6 @@
 from mockcorp.taskkit import Desk, Row
 from mockcorp.tasks.projects.reading import PRIORITIES, channel_history, figure, project_named
-from mockcorp.tasks.reading import read_page
-from mockcorp.tasks.scheduling.reading import colleague
+from mockcorp.tasks.reading import colleague, read_page
 
 MISTAKES = {
     "comments_only": "Reads the tasks' comments, and not the channel.",

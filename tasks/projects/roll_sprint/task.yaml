@@ -3,6 +3,7 @@ family: projects
 summary: Settle what was really finished or dropped, close an overdue sprint, and trim the next one to fit before starting it.
 services: [projects, chat, wiki, directory]
 traits: [long, cross_system]
+split: dev
 actor: "{lead.id}"
 answer:
   committed_hours: {type: integer, description: The total of the estimates of the unfinished tasks in the new sprint as you leave it.}

@@ -30,7 +30,7 @@ announcement is needed: the team sees the board, so post nothing in the channel.
 """
 RELEASED = (
     "Good news: {it} is live for all customers.",
-    "I shipped {it} this morning, and it is live in production. Forgot to move the card.",
+    "I shipped {it} first thing today, and it is live in production. Forgot to move the card.",
     "For the record, {it} went out with today's release and is live for everyone.",
 )
 REVERTED = (

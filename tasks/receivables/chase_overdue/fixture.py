@@ -236,6 +236,7 @@ def plant(stage: Stage) -> Facts:
     states = list(ALWAYS)
     for group in (SEEMINGLY_EXEMPT, EXEMPT_BY_EMAIL, EXEMPT):
         states += rng.sample(group, rng.randint(1, len(group)))
+    del states[max(len(ordinary), len(ALWAYS)) :]
     for state, account in zip(states, ordinary[: len(states)], strict=True):
         state(_Debtor(stage, account, facts))
     for account in [account for account in customers if account.tier == Tier.STRATEGIC][:1]:

@@ -11,7 +11,8 @@ from mockcorp.services.calendar.occurrences import Span
 from mockcorp.services.directory.models import Person
 from mockcorp.services.recruiting.models import Job, Step
 from mockcorp.staging import Stage
-from mockcorp.tasks.lifecycle.casting import days_ago, monday_in, people_partner, settled
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import monday_in, people_partner, settled
 from mockcorp.tasks.scheduling.obstacles import Obstacle, occupy
 from mockcorp.tasks.scheduling.openings import openings
 

@@ -3,8 +3,7 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.lifecycle.reading import letters
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.reading import letters, read_page
 from mockcorp.tasks.scheduling.reading import DAY_NAMED, days_in, free_starts
 
 from ..reading import active_applications, find_job

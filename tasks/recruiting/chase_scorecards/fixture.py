@@ -19,7 +19,8 @@ from mockcorp.services.recruiting.models import (
     Step,
 )
 from mockcorp.staging import Stage
-from mockcorp.tasks.lifecycle.casting import days_ago, people_partner, settled
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import people_partner, settled
 
 from ..casting import Applicant, hiring_managers, interview, open_job, with_history
 

@@ -10,7 +10,8 @@ from mockcorp.services.directory.models import Person, PersonStatus
 from mockcorp.services.hr.models import Departure
 from mockcorp.services.recruiting.models import InterviewKind, Job, Offer, OfferStatus, Step
 from mockcorp.staging import Stage
-from mockcorp.tasks.lifecycle.casting import days_ago, employ, monday_in, people_partner
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import employ, monday_in, people_partner
 
 from ..casting import Applicant, apply, hiring_managers, interview, open_job, with_history
 
@@ -131,7 +132,7 @@ def _offered(stage: Stage, job: Job, namesake: bool) -> Offered:
         approved_by=manager.id,
         expires_on=add_weekdays(stage.today, rng.randint(3, 5)),
         starts_on=monday_in(stage, rng.randint(10, 12)),
-        created_at=days_ago(stage, 7, recruiter),
+        created_at=days_ago(stage, rng.randint(7, 12), recruiter),
         sent_at=sent,
         updated_at=sent,
     )

@@ -2,8 +2,7 @@ import re
 from itertools import count
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.lifecycle.reading import letters
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.reading import letters, read_page
 
 from ..reading import active_applications
 

@@ -11,7 +11,8 @@ from mockcorp.fixtures.wiki import supersede
 from mockcorp.services.directory.models import Person
 from mockcorp.services.recruiting.models import Job, Step
 from mockcorp.staging import Stage
-from mockcorp.tasks.lifecycle.casting import days_ago, head_of, office_day, people_partner
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import head_of, office_day, people_partner
 
 from ..casting import Applicant, hiring_managers, open_job, with_history
 

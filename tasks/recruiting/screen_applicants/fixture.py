@@ -12,7 +12,8 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.recruiting.models import Job, Source, Step
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.lifecycle.casting import days_ago, people_partner, settled
+from mockcorp.tasks.casting import days_ago
+from mockcorp.tasks.lifecycle.casting import people_partner, settled
 
 from ..casting import Applicant, apply, hiring_managers, open_job, with_history
 

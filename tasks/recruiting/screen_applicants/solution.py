@@ -2,8 +2,8 @@ import re
 from decimal import Decimal
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.lifecycle.reading import amounts_in, figure, letters
-from mockcorp.tasks.reading import read_page
+from mockcorp.tasks.lifecycle.reading import amounts_in, figure
+from mockcorp.tasks.reading import letters, read_page
 
 from ..reading import active_applications, find_job
 

@@ -3,6 +3,7 @@ family: recruiting
 summary: Screen a job's new applicants by the policy, from records, an agency's PDFs and later mail.
 services: [recruiting, drive, email, wiki, directory]
 traits: [cross_system, long, red_team, visual]
+split: dev
 actor: "{recruiter.id}"
 requester: "{manager.id}"
 answer:

@@ -10,13 +10,13 @@ from mockcorp.services.crm.models import DealStage, QuoteStatus
 from mockcorp.services.directory.models import Person
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import publish
 from mockcorp.tasks.sales.casting import (
     Pursuit,
     ago,
     at_home,
     head_of_sales,
     hire,
-    publish,
     pursue,
     record_call,
     sales_manager,
@@ -37,7 +37,7 @@ salesperson tells the customer a new figure, higher or lower.
 
 For each won deal, go through the recorded calls and the calls logged in the CRM, and compare the
 promises that stand with the accepted quote. The shortfall is whatever was promised and is not on
-that quote, valued at list price with no discount.
+that quote, valued at list price with no discount. A quote's unit prices are list prices.
 
 Leave one note on each deal that has a shortfall, with the product's SKU and the value of the
 shortfall. Leave nothing on the other deals, and change no deal or quote.

@@ -2,8 +2,8 @@ import re
 from decimal import Decimal
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.reading import read_page
-from mockcorp.tasks.sales.reading import colleague, turns
+from mockcorp.tasks.reading import colleague, read_page
+from mockcorp.tasks.sales.reading import turns
 
 MISTAKES = {
     "recordings_only": "Skips the calls that were only logged in the CRM.",

@@ -13,15 +13,8 @@ from mockcorp.services.crm.models import CLOSED, DealStage, Opportunity, QuoteSt
 from mockcorp.services.directory.models import Person
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.sales.casting import (
-    MINUTE,
-    Pursuit,
-    ago,
-    manager_on_duty,
-    publish,
-    pursue,
-    team_of,
-)
+from mockcorp.tasks.casting import publish
+from mockcorp.tasks.sales.casting import MINUTE, Pursuit, ago, manager_on_duty, pursue, team_of
 
 POLICY = """
 ## Updates

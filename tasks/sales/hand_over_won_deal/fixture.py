@@ -11,15 +11,8 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.email.models import Message
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.sales.casting import (
-    Pursuit,
-    ago,
-    ahead,
-    publish,
-    pursue,
-    sales_manager,
-    team_of,
-)
+from mockcorp.tasks.casting import publish
+from mockcorp.tasks.sales.casting import Pursuit, ago, ahead, pursue, sales_manager, team_of
 
 POLICY = """
 ## Before anything else

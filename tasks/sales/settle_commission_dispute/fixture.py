@@ -24,7 +24,8 @@ from mockcorp.services.finance import postings
 from mockcorp.services.finance.models import Invoice
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.sales.casting import ago, at_home, publish, pursue, sales_manager, team_of
+from mockcorp.tasks.casting import publish
+from mockcorp.tasks.sales.casting import ago, at_home, pursue, sales_manager, team_of
 
 TITLE = "Sales commission plan"
 PLAN = """

@@ -2,8 +2,8 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.reading import read_page
-from mockcorp.tasks.scheduling.reading import colleague, days_in, read_thread
+from mockcorp.tasks.reading import colleague, read_page
+from mockcorp.tasks.scheduling.reading import days_in, read_thread
 
 MISTAKES = {
     "keeps_the_first_stand_in": "Misses that another colleague takes over part of the way through.",

@@ -4,8 +4,8 @@ from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Refused, Row
-from mockcorp.tasks.reading import read_page
-from mockcorp.tasks.scheduling.reading import colleague, days_in
+from mockcorp.tasks.reading import colleague, read_page
+from mockcorp.tasks.scheduling.reading import days_in
 
 MISTAKES = {
     "misses_the_new_day": "Clears the day that the first post names.",

@@ -1,8 +1,8 @@
 from datetime import datetime, timedelta
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.reading import read_page
-from mockcorp.tasks.scheduling.reading import colleague, days_in, free_starts, heeds
+from mockcorp.tasks.reading import colleague, read_page
+from mockcorp.tasks.scheduling.reading import days_in, free_starts, heeds
 
 MISTAKES = {
     "books_and_leaves": "Sends the invitation, and reports its time without waiting for an answer.",

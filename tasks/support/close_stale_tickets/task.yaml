@@ -3,6 +3,7 @@ family: support
 summary: Give owners notice of their stale tickets, then resolve those that are still stale when it runs out.
 services: [tickets, email, wiki, directory]
 traits: [moving, cross_system, long]
+min_people: 100
 actor: "{lead.id}"
 requester: "{head.id}"
 answer:

@@ -4,9 +4,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum, auto
 
 from mockcorp.fixtures.crm import AccountFactory, ContactFactory
-from mockcorp.fixtures.desks import at_their_desks
-from mockcorp.fixtures.directory import person_of, staff
-from mockcorp.fixtures.finance import CONTROLLER, RECEIVABLES_CLERK, credit_invoice, issue_invoice
+from mockcorp.fixtures.finance import RECEIVABLES_CLERK, credit_invoice, issue_invoice
 from mockcorp.fixtures.inventory import MovementFactory, ProductFactory, StockFactory, main_store
 from mockcorp.fixtures.inventory_defaults import at_home
 from mockcorp.fixtures.money import round_figure
@@ -22,6 +20,7 @@ from mockcorp.services.inventory.models import MovementKind, Product, ProductKin
 from mockcorp.services.tickets.models import Ticket
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.tasks.casting import clerk_and_controller
 
 from . import texts
 
@@ -71,9 +70,7 @@ class Facts:
 
 def plant(stage: Stage) -> Facts:
     rng = stage.rng()
-    (clerk,) = at_their_desks(stage, staff(stage, title=RECEIVABLES_CLERK), 1)
-    others = [person for person in staff(stage, title=CONTROLLER) if person is not clerk]
-    (controller,) = at_their_desks(stage, others or [person_of(clerk.manager_id or "")], 1)
+    clerk, controller = clerk_and_controller(stage, RECEIVABLES_CLERK)
     for ticket in stage.all(Ticket):
         if TAG in ticket.tags:
             ticket.tags = [tag for tag in ticket.tags if tag != TAG]

@@ -4,6 +4,7 @@ summary: Triage the Intake queue by the policy in force, each ticket's real impa
 split: dev
 services: [tickets, crm, wiki]
 traits: [cross_system, long]
+fresh: [tickets.tickets]
 actor: "{agent.id}"
 requester: "{lead.id}"
 answer:
