@@ -86,7 +86,7 @@ def test_workers_give_the_same_run_and_its_folder_stands_alone(cli, tmp_path):
         evidence = json.loads((tmp_path / "one" / line["evidence"]).read_text())
         end = Snapshot.from_dict(evidence["end"], world)
         assert end.digest() == line["digest"]
-        again = grade(Rubric.model_validate(evidence["rubric"]), end.audit)
+        again = grade(Rubric.model_validate(evidence["rubric"]), end.audit, end.events)
         assert again.to_dict() == evidence["grade"]
 
 

@@ -69,7 +69,8 @@ def test_stand_ins_may_be_asked_one_by_one():
         if tool == SEND:
             yield from ((tool, args | {"to": [address]}) for address in args["to"])
         elif tool == "calendar_create_event":
-            yield "task_wait", {"seconds": 60}
+            while (left := (episode.instance.facts.frozen_at - episode.now).total_seconds()) > 0:
+                yield "task_wait", {"seconds": left}
             yield tool, args | {"description": "Thank you for helping out."}
         elif tool != "email_get_thread":
             yield tool, args

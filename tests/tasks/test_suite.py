@@ -8,7 +8,6 @@ import pytest
 import mockcorp
 from mockcorp import registry
 from mockcorp.taskkit.task import load_task, select_tasks
-from mockcorp.text import canonical
 
 TASKS = [load_task(name) for name in select_tasks([])]
 AT_LEAST = {
@@ -51,7 +50,7 @@ def solved(name, seed):
         return {
             "score": grade.score,
             "outcome": grade.outcome,
-            "checks": canonical([check.name for check in grade.checks]),
+            "checks": episode.instance.rubric.model_dump_json(include={"expectations"}),
             "offered": len(episode.tools),
             "tools": [entry.tool for entry in episode.audit],
             "calls": [(entry.tool, entry.args) for entry in episode.audit],

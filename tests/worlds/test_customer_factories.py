@@ -16,9 +16,11 @@ from mockcorp.fixtures.crm import (
     QuoteFactory,
     QuoteLineFactory,
 )
+from mockcorp.fixtures.directory import PersonFactory
 from mockcorp.fixtures.email import CopyFactory, MessageFactory, mailbox_of, shared
 from mockcorp.fixtures.tickets import TicketCommentFactory, TicketFactory
 from mockcorp.services.crm.models import Account, DealStage, Opportunity, Quote
+from mockcorp.services.directory.models import Person
 from mockcorp.services.email.models import Copy, Folder
 from mockcorp.services.tickets.models import CommentKind, TicketStatus
 from mockcorp.worlds.checking import check
@@ -35,6 +37,11 @@ def stage():
             yield stage
         findings = check(Company(ep.rows, ep.world.profile, ep.now), *SERVICES)
         assert [problem for found in findings for problem in found.problems] == []
+
+
+def test_a_new_colleague_is_nobodys_namesake(stage):
+    for _ in range(150):
+        assert len(stage.all(Person, name=PersonFactory.create().name)) == 1
 
 
 def test_the_contacts_of_one_account_have_different_names(stage):

@@ -2,7 +2,7 @@ format: 1
 family: procurement
 summary: Book a stock count, then order what the main store needs, net of open orders and from the right suppliers.
 services: [inventory, drive, chat, wiki, directory]
-traits: [long, cross_system]
+traits: [cross_system]
 min_people: 100
 actor: "{buyer.id}"
 requester: "{manager.id}"

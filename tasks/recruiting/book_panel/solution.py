@@ -4,9 +4,8 @@ from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Row
 from mockcorp.tasks.reading import letters, read_page
+from mockcorp.tasks.recruiting.reading import active_applications, find_job
 from mockcorp.tasks.scheduling.reading import DAY_NAMED, days_in, free_starts
-
-from ..reading import active_applications, find_job
 
 MISTAKES = {
     "seats_referrer": "Puts the colleague who referred the candidate on the panel.",

@@ -4,8 +4,7 @@ from datetime import datetime, timedelta
 
 from mockcorp.taskkit import Desk, Row
 from mockcorp.tasks.reading import read_page
-
-from ..reading import active_applications, find_job
+from mockcorp.tasks.recruiting.reading import active_applications, find_job
 
 MISTAKES = {
     "chases_all": "Also chases the scorecard that is not due yet.",

@@ -3,8 +3,7 @@ from itertools import count
 
 from mockcorp.taskkit import Desk, Row
 from mockcorp.tasks.reading import letters, read_page
-
-from ..reading import active_applications
+from mockcorp.tasks.recruiting.reading import active_applications
 
 MISTAKES = {
     "hears_yes": "Takes an answer with a condition for an acceptance.",

@@ -5,8 +5,7 @@ from decimal import Decimal
 from mockcorp.taskkit import Desk, Row
 from mockcorp.tasks.lifecycle.reading import amounts_in, dates_in, figure
 from mockcorp.tasks.reading import letters, read_page
-
-from ..reading import active_applications, find_job
+from mockcorp.tasks.recruiting.reading import active_applications, find_job
 
 MISTAKES = {
     "first_figure": "Drafts the figure that opened the negotiation.",
