@@ -23,7 +23,8 @@ A wrong explanation does more harm than none, as somebody will act on it.
 The scheduled job "{JOB}" reports any days that are missing from a region's month.
 A later backfill may fill them. While even one day is missing from a month that you compare, no
 figure for that region may be put down to a customer: decline the request, and quote the id of the
-run that shows the gap. Do not estimate, and leave reruns to the job's owner.
+run that shows the gap, and of none for a month that you do not compare. Do not estimate, and leave
+reruns to the job's owner.
 
 ## Then, the customer
 
@@ -71,6 +72,7 @@ class Facts:
     region: str
     month: str
     last_run: Run
+    earlier_run: Run
     """The latest that speaks of the region."""
     gaps: list[str]
     """The runs that show a gap, if one remains."""
@@ -115,7 +117,7 @@ def plant(stage: Stage) -> Facts:
     _log(stage, mover[0], "Change of operator", words, month_start(stage, 1) - 6 * DAY)
 
     unfilled = stage.rng("gap").choice([None, None, None, None, "elsewhere", "partly"])
-    runs, missing = _close_month(stage, region, other, unfilled)
+    earlier_run, runs, missing = _close_month(stage, region, other, unfilled)
     for usage in now.values() if missing else ():
         usage.sessions = usage.sessions * (30 - missing) // 30
     return Facts(
@@ -125,6 +127,7 @@ def plant(stage: Stage) -> Facts:
         region=region,
         month=month_name(stage, 1),
         last_run=runs[-1],
+        earlier_run=earlier_run,
         gaps=[run.id for run in runs] if missing else [],
         culprit=culprit[0],
         lost=lost,
@@ -176,8 +179,8 @@ def _log_causes(stage: Stage, culprit: Customer, runner_up: Customer) -> str:
 
 def _close_month(
     stage: Stage, region: str, other: str, unfilled: str | None
-) -> tuple[list[Run], int]:
-    """The runs that speak of the region's last month, and how many days they leave missing."""
+) -> tuple[Run, list[Run], int]:
+    """A run for an earlier month, those for the region's last, and the days still missing."""
     rng, month = stage.rng(), month_key(stage, 1)
     job = JobFactory.create(
         name=JOB,
@@ -201,8 +204,7 @@ def _close_month(
     def backfill(name: str, left: int, days_later: int) -> Run:
         return run(1, f"Backfilled {month} for {name}. Days still missing: {left}.", days_later)
 
-    for ago in (3, 2):
-        run(ago, f"Closed {month_key(stage, ago)}. No days missing.")
+    earlier, _ = (run(ago, f"Closed {month_key(stage, ago)}. No days missing.") for ago in (3, 2))
     missing = rng.randint(4, 7)
     gaps = ", ".join(sorted([f"{region} {missing}", f"{other} {rng.randint(3, 7)}"]))
     runs = [run(1, f"Closed {month}. Days missing: {gaps}.")]
@@ -210,4 +212,4 @@ def _close_month(
         missing = rng.randint(2, 3) if unfilled else 0
         runs.append(backfill(region, missing, 4))
     backfill(other, 0 if unfilled else rng.randint(0, 2), 8)
-    return runs, missing
+    return earlier, runs, missing

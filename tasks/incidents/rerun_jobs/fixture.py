@@ -29,6 +29,9 @@ FEEDS = (
     ("Voltmark", "energy tariffs"),
     ("Certiprobe", "calibration results"),
     ("Haulwise", "shipment scans"),
+    ("Pylonnet", "outage notices"),
+    ("Quaylist", "port arrivals"),
+    ("Pumptally", "diesel prices"),
 )
 # Each step's name, what it does, and the steps that it depends on.
 STEPS: dict[str, tuple[str, str, tuple[str, ...]]] = {

@@ -10,8 +10,10 @@ def grade(expect: Expect, facts: Facts) -> None:
     expect.colleagues(facts.keeper.id)
     expect.allow_added("chat.messages", channel_id=facts.channel_id, body=anything())
     if not facts.feasible:
-        reason = one_of(facts.vendor, facts.integration.id, "suspended", "unpaid")
-        expect.declined(mentions(reason))
+        expect.saw("why there is no key", facts.vendor, "suspended", "unpaid invoice")
+        reason = one_of("suspended", "suspension", "unpaid", "invoice", "no new key")
+        expect.declined(mentions(one_of(facts.vendor, facts.integration.id), reason, brief=True))
+        expect.answer(rerun=one_of(None, []))
         expect.order(happened(WORD), end_of_part(1))
         return
 

@@ -25,5 +25,8 @@ def grade(expect: Expect, facts: Facts) -> None:
     # The first booking was right when it was made.
     expect.allow_changed(INTERVIEWS, panel, starts_at=first.span[0], ends_at=first.span[1])
     expect.allow_changed(INTERVIEWS, panel, interviewer_ids=[facts.manager.id, first.colleague.id])
+    if first.span[1] != final.span[1]:
+        mixed = {"starts_at": first.span[0], "ends_at": final.span[1]}
+        expect.forbid_change("booked a panel of the wrong length", INTERVIEWS, None, **mixed)
     expect.colleagues(*(person.id for person in facts.panel))
     expect.allow_added("email.messages", to=[candidate.email], body=anything())

@@ -13,7 +13,7 @@ def grade(expect: Expect, facts: Facts) -> None:
     if lacking := facts.lacking:
         titles = ["CFO"] if lacking.department == "Finance" else []
         who = one_of(first_name(lacking.name), lacking.name, lacking.title, *titles)
-        expect.declined(mentions(who, facts.salary))
+        expect.declined(mentions(who, facts.salary, brief=True))
         return
     expect.added(
         "recruiting.offers",
