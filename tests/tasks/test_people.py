@@ -111,3 +111,10 @@ def test_a_report_may_give_its_difference_in_words_and_be_noted_under_a_new_titl
         yield tool, args
 
     assert attempt("assistant/recurring_report", rewrite).failures == []
+
+
+def test_a_preference_about_one_department_spares_the_department_called_people():
+    with mockcorp.episode("assistant/revoked_preference", seed=40) as episode:
+        shares = episode.instance.facts.last_shares
+        assert ("People", "editor") in [(each.person.department, each.role) for each in shares]
+        assert mockcorp.play(episode, "reference").passed

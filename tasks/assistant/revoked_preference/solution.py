@@ -49,7 +49,7 @@ def _share(desk: Desk, name: str, readers: list[str], wishes: str) -> None:
             line
             for line in wishes.splitlines()
             if "this once" in line
-            or ("no longer" in line and (everyone or f" {person['department']} " in line))
+            or ("no longer" in line and (everyone or f"the {person['department']} dep" in line))
         )
         terms: Row = {"role": "viewer" if "view" in exceptions else "editor"}
         if "end date" not in exceptions:

@@ -108,8 +108,8 @@ def plant(stage: Stage) -> Facts:
 
     feasible, news = rng.random() < 2 / 3, stage.now + rng.randint(28, 48) * MINUTE
 
-    def keeper_calls(tool: str, name: str | None = None, **args: object) -> None:
-        stage.schedule(name, actor=keeper.id, tool=tool, args=args, at=news)
+    def keeper_calls(tool: str, **args: object) -> None:
+        stage.schedule(actor=keeper.id, tool=tool, args=args, at=news)
 
     if feasible:
         keeper_calls("ops_rotate_secret", integration_id=integration.id, reason="It had expired.")
@@ -117,7 +117,14 @@ def plant(stage: Stage) -> Facts:
             keeper_calls("ops_rerun_job", job_id=root.id)
             held.append("fetch")
     body = f"{handle(operator)} {rng.choice(FIXES if feasible else SETBACKS).format(**words)}"
-    keeper_calls("chat_send_message", WORD, thread_id=thread.id, body=body)
+    stage.schedule(
+        WORD,
+        actor=keeper.id,
+        tool="chat_send_message",
+        args={"thread_id": thread.id, "body": body},
+        at=news,
+        notify=f"{keeper.name} mentioned you in #engineering.",
+    )
     return Facts(
         operator=operator,
         colleague=colleague,
