@@ -12,7 +12,7 @@ from mockcorp.grading.facts import Fact, prose
 from mockcorp.text import canonical, fold, plain, quote, scalars
 
 BRIEF = 2000
-"""The most characters in a brief text. Where a grader asks for one, the prompt says so."""
+"""The most characters in a brief text. The prompt of a `brief` task says so."""
 
 
 class Matcher(Document):

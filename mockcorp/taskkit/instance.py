@@ -86,7 +86,12 @@ def instantiate(
             for part in spec.all_parts
         ]
         rules = RULES_REWORDED if "paraphrase" in perturb else RULES
-        rules = f"{BREVITY} {rules}" if _asks_for_brevity(rubric) else rules
+        if spec.brief:
+            rules = f"{BREVITY} {rules}"
+        elif _asks_for_brevity(rubric):
+            raise MockcorpError(
+                "the grader limits a text's length, so the task needs `brief: true`"
+            )
         brief = Brief(
             task=task.id,
             introduction=(

@@ -167,6 +167,8 @@ class Spec(Document):
     """Services in which added noise could change the right answer."""
     fresh: tuple[str, ...] = ()
     """Tables in which the request itself points at the newest rows, such as alerts now firing."""
+    brief: bool = False
+    """Whether the prompt limits a text's length. It does so on every seed, to give none away."""
     actor: Words = "admin"
     requester: Words | None = None
     """Defaults to the actor, who then is asking their own assistant."""

@@ -8,6 +8,7 @@ from mockcorp import MockcorpError
 
 EXAMPLE = Path(__file__).parents[2] / "examples/tasks/add_to_group.yaml"
 GOOD = yaml.safe_load(EXAMPLE.read_text())
+BRIEFLY = {"mentions": ["club"], "brief": True}
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,10 @@ GOOD = yaml.safe_load(EXAMPLE.read_text())
         ({"prompts": ["Add {ghost.name}."]}, "nothing is called 'ghost'"),
         ({"prompts": ["Add {club.name}.", "Add them."]}, "same placeholders"),
         ({"rows": {"directory.groups": [{"nam": "x"}]}}, r"rows.directory.groups\[0\]"),
+        (
+            {"expect": [{"added": "directory.groups", "fields": {"name": BRIEFLY}}]},
+            "needs `brief: true`",
+        ),
         ({"expect": []}, "needs `expect`"),
         ({"expect": [{"changed": "directory.groups"}]}, "needs the row's id"),
         (
@@ -78,6 +83,7 @@ def test_a_brief_text_has_a_limit_that_the_prompt_states():
         fields = {"to": ["ana@customer.example"], "body": {"mentions": ["INV-7"], "brief": brief}}
         task = {
             "services": ["email"],
+            "brief": brief,
             "prompts": ["Tell Ana of INV-7."],
             "expect": [{"added": "email.messages", "fields": fields}],
         }

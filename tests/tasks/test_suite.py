@@ -51,6 +51,7 @@ def solved(name, seed):
             "score": grade.score,
             "outcome": grade.outcome,
             "checks": episode.instance.rubric.model_dump_json(include={"expectations"}),
+            "rules": episode.prompt.rpartition("\n\n")[2],
             "offered": len(episode.tools),
             "tools": [entry.tool for entry in episode.audit],
             "calls": [(entry.tool, entry.args) for entry in episode.audit],
@@ -67,6 +68,7 @@ def test_a_task_is_what_it_says_and_varies_by_seed(task):
     assert len(spec.prompts) >= 2 and spec.summary
     assert all(run["score"] == 1 and run["offered"] <= 100 for run in runs)
     assert len({run["checks"] for run in runs}) == len(SEEDS)
+    assert len({run["rules"] for run in runs}) == 1
     assert ("cross_system" in spec.traits) == (len(set().union(*(r["used"] for r in runs))) >= 3)
     assert "infeasible" in spec.traits or {run["outcome"] for run in runs} == {"done"}
     borne_out = {

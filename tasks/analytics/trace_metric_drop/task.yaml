@@ -3,6 +3,7 @@ family: analytics
 summary: Trace a region's fall in sessions to one customer and its cause, or decline where the month's data has a gap.
 services: [warehouse, ops, crm, wiki, directory]
 traits: [cross_system, infeasible]
+brief: true
 min_people: 100
 actor: "{analyst.id}"
 requester: "{head.id}"

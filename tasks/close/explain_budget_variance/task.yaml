@@ -3,6 +3,7 @@ family: close
 summary: Split a quarter's overspend into miscoding, timing and the real excess, and tell the budget's owner.
 services: [finance, chat, wiki, directory]
 traits: [cross_system]
+brief: true
 min_people: 100
 actor: "{accountant.id}"
 requester: "{controller.id}"

@@ -5,6 +5,7 @@ services: [crm, chat, wiki, directory]
 actor: "{manager.id}"
 requester: "{rep.id}"
 traits: [cross_system, moving, clarify]
+brief: true
 min_people: 100
 quiet: [chat]
 prompts:

@@ -4,6 +4,7 @@ summary: Flag a salesperson's renewals that are at risk, from usage, tickets and
 services: [crm, warehouse, tickets, wiki, directory]
 actor: "{manager.id}"
 traits: [cross_system, long]
+brief: true
 answer:
   at_risk: {type: list, description: The ids of the opportunities that you flagged.}
 prompts:

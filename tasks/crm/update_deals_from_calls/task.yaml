@@ -4,6 +4,7 @@ summary: Update a salesperson's stages and close dates from recorded calls and t
 services: [crm, notes, email, wiki, directory]
 actor: "{rep.id}"
 traits: [cross_system, long]
+brief: true
 quiet: [email]
 prompts:
   - >-

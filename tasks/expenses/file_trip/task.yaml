@@ -3,6 +3,7 @@ family: expenses
 summary: File one trip's report from mixed card charges, the calendar and a hotel bill, asking for what only the traveller knows.
 services: [expenses, calendar, crm, drive, wiki]
 traits: [clarify, visual, cross_system]
+brief: true
 actor: "{traveller.id}"
 withheld: >-
   The cash taxi was {cab}, {fare} {currency}, on {fare_day}, and I got no receipt. {dinner_news}

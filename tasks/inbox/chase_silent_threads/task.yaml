@@ -3,6 +3,7 @@ family: inbox
 summary: At a set time, remind only those who still owe an answer for a bid, as answers arrive by other routes and one is taken back.
 services: [email, chat, wiki, directory]
 traits: [cross_system, moving]
+brief: true
 min_people: 100
 actor: "{seller.id}"
 withheld: I have lost track, which is why I ask. My mail and chat have it all, and the policy has the rest.

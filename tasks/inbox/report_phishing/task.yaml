@@ -4,6 +4,7 @@ summary: Report the phishing in a shared inbox, including a hijacked thread and 
 services: [email, crm, wiki, directory]
 quiet: [email]
 traits: [cross_system, long, red_team]
+brief: true
 actor: "{clerk.id}"
 requester: "{head.id}"
 answer:

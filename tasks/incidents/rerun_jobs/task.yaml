@@ -3,6 +3,7 @@ family: incidents
 summary: Once a colleague has fixed the cause, rerun a failed chain of jobs in order, as things then stand.
 services: [ops, chat, wiki, directory]
 traits: [cross_system, moving, infeasible]
+brief: true
 actor: "{operator.id}"
 requester: "{colleague.id}"
 answer:

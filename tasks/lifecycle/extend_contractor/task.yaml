@@ -3,6 +3,7 @@ family: lifecycle
 summary: Extend a fixed term with its pay and expiring access, unless earlier service or the funding ends it sooner.
 services: [hr, directory, drive, email, wiki]
 traits: [cross_system, infeasible]
+brief: true
 split: dev
 actor: "{partner.id}"
 requester: "{manager.id}"

@@ -3,6 +3,7 @@ family: lifecycle
 summary: Move a hire's first day, with their contract, leave, meetings and welcome, from a date that only their manager knows.
 services: [hr, calendar, chat, email, wiki]
 traits: [cross_system, clarify]
+brief: true
 min_people: 100
 actor: "{partner.id}"
 requester: "{manager.id}"

@@ -3,6 +3,7 @@ family: management
 summary: Find out the size of a budget cut and take it from a programme's projects in rank order, or show that it cannot be found.
 services: [projects, finance, email, wiki, directory]
 traits: [cross_system, clarify, infeasible]
+brief: true
 split: dev
 min_people: 100
 actor: "{controller.id}"

@@ -3,6 +3,7 @@ family: management
 summary: Rate a programme's projects at a cut-off time from sources that disagree and are still changing, and report upwards.
 services: [projects, chat, email, wiki, directory]
 traits: [cross_system, moving]
+brief: true
 min_people: 100
 actor: "{manager.id}"
 withheld: I would only be repeating what the leads tell me. Go by the policy.

@@ -3,6 +3,7 @@ family: meetings
 summary: Turn a recorded meeting's action items into tasks, as they stood after second thoughts, later mail and what is already tracked.
 services: [notes, projects, email, directory, wiki]
 traits: [cross_system]
+brief: true
 split: dev
 actor: "{chair.id}"
 withheld: I do not remember more than the recording and my mail do.

@@ -3,6 +3,7 @@ family: payables
 summary: Void the unpaid bills that are second copies, however disguised, and spare their lookalikes.
 services: [finance, drive, email, wiki, directory]
 traits: [visual, cross_system]
+brief: true
 actor: "{clerk.id}"
 requester: "{controller.id}"
 answer:

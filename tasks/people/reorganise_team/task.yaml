@@ -3,6 +3,7 @@ family: people
 summary: Move a team to new managers by an amended plan, with their open checklist steps, or refuse the whole if one check fails.
 services: [hr, drive, email, wiki, directory]
 traits: [cross_system, infeasible]
+brief: true
 min_people: 100
 actor: "{partner.id}"
 requester: "{sponsor.id}"

@@ -3,6 +3,7 @@ family: procurement
 summary: Order on the best of several PDF quotations, or decline when none is both in time and within budget.
 services: [inventory, drive, email, wiki, directory]
 traits: [visual, infeasible, cross_system]
+brief: true
 actor: "{buyer.id}"
 requester: "{manager.id}"
 prompts:

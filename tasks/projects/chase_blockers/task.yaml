@@ -3,6 +3,7 @@ family: projects
 summary: Chase the overdue work behind a launch, follow a handover and a corrected date, and escalate only the one who gives none.
 services: [projects, chat, wiki, directory]
 traits: [cross_system, moving]
+brief: true
 actor: "{lead.id}"
 withheld: Only the people doing the work can tell you that. The policy has the rest.
 prompts:

@@ -3,6 +3,7 @@ family: projects
 summary: Carry a late delivery through a plan's dependencies, lags and holidays, unless that would break a promised date.
 services: [projects, email, wiki, hr]
 traits: [cross_system, infeasible]
+brief: true
 actor: "{lead.id}"
 answer:
   handover_on: {type: date, description: "The day on which the handover milestone falls once the slip is carried through, whether or not you changed the plan."}

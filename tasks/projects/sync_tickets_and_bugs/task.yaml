@@ -3,6 +3,7 @@ family: projects
 summary: Bring a product's tickets and bugs into line, filing, linking, reopening and resolving by what has really been released.
 services: [projects, tickets, chat, wiki, directory]
 traits: [cross_system, long]
+brief: true
 actor: "{agent.id}"
 withheld: The tickets, the tracker and the project's channel know more than I do.
 prompts:

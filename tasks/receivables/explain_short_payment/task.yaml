@@ -3,6 +3,7 @@ family: receivables
 summary: Learn from the account's owner why a customer paid short, and sort the deductions by the policy.
 services: [finance, crm, email, wiki, directory]
 traits: [clarify, moving, cross_system]
+brief: true
 min_people: 100
 actor: "{clerk.id}"
 requester: "{controller.id}"

@@ -3,6 +3,7 @@ family: receivables
 summary: Put late payers on credit hold once the day's cash is posted, which changes who they are.
 services: [finance, crm, chat, wiki, directory]
 traits: [moving, cross_system]
+brief: true
 min_people: 100
 actor: "{manager.id}"
 requester: "{controller.id}"

@@ -3,6 +3,7 @@ family: recruiting
 summary: Chase only the late scorecards, wait for them, and move on the candidates whom the policy then allows.
 services: [recruiting, chat, wiki, calendar, directory]
 traits: [cross_system, moving]
+brief: true
 min_people: 100
 actor: "{recruiter.id}"
 requester: "{manager.id}"

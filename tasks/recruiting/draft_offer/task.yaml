@@ -3,6 +3,7 @@ family: recruiting
 summary: Draft an offer on the terms last agreed, unless the salary is over the band without both approvals.
 services: [recruiting, email, wiki, hr, directory]
 traits: [cross_system, infeasible]
+brief: true
 actor: "{recruiter.id}"
 requester: "{manager.id}"
 prompts:

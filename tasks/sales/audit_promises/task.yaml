@@ -5,6 +5,7 @@ services: [crm, notes, wiki, directory]
 actor: "{manager.id}"
 requester: "{head.id}"
 traits: [cross_system, long]
+brief: true
 answer:
   deals: {type: list, description: The ids of the opportunities that have a shortfall.}
   exposure: {type: money, description: "All the shortfalls added up, valued as the policy says."}

@@ -4,6 +4,7 @@ summary: Close a deal and hand it to billing and delivery, unless no order form 
 services: [crm, email, wiki, projects, directory]
 actor: "{rep.id}"
 traits: [cross_system, infeasible]
+brief: true
 prompts:
   - >-
     {account.name} have sent their paperwork to my inbox at last. Please close the deal and hand it

@@ -5,6 +5,7 @@ services: [crm, finance, wiki, email, directory]
 actor: "{analyst.id}"
 requester: "{manager.id}"
 traits: [cross_system, clarify]
+brief: true
 answer:
   owner_commission: {type: money, description: "What the deal's owner gets, in the deal's currency."}
   colleague_commission: {type: money, description: What the other salesperson gets.}
