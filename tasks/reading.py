@@ -11,8 +11,13 @@ def read_page(desk: Desk, title: str, *, superseded: bool = False) -> str:
     return str(desk.call("wiki_get_page", page_id=page_id)["body"])
 
 
+def named(desk: Desk, tool: str, name: str) -> list[Row]:
+    """The items of a list that have exactly this name."""
+    return [row for row in desk.all(tool, q=name) if row["name"] == name]
+
+
 def colleague(desk: Desk, name: str) -> Row:
-    (person,) = (p for p in desk.all("directory_list_people", q=name) if p["name"] == name)
+    (person,) = named(desk, "directory_list_people", name)
     return person
 
 

@@ -231,6 +231,6 @@ class _Prover:
             newest = id_order(f"{table.prefix}-{table.last_number}")
             if table.last_number >= FIRST_NUMBER and min(map(id_order, keys)) > newest:
                 last.add(name)
-        # A declarative task's few rows are the user's own, with whatever dates they gave.
         last -= set(self.instance.task.spec.fresh)
+        # A declarative task's few rows are the user's own, with whatever dates they gave.
         return last if self.instance.task.package else set()

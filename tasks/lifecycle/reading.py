@@ -6,12 +6,6 @@ from decimal import Decimal
 
 from dateutil.parser import parse
 
-from mockcorp.taskkit import Desk, Row
-
-
-def named(desk: Desk, tool: str, name: str) -> list[Row]:
-    return [row for row in desk.all(tool, q=name) if row["name"] == name]
-
 
 def amounts_in(text: str) -> list[Decimal]:
     return [Decimal(found.replace(",", "")) for found in re.findall(r"\d{1,3}(?:,\d{3})+", text)]

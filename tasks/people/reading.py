@@ -7,12 +7,13 @@ from dateutil.parser import parse
 
 from mockcorp.taskkit import Desk, Row
 from mockcorp.tasks.leave.reading import threads
+from mockcorp.tasks.reading import named
 
 FULL_DATE = r"\d{1,2} [A-Z][a-z]+ \d{4}"
 
 
 def employee_named(desk: Desk, name: str) -> Row:
-    (found,) = (e for e in desk.all("hr_list_employees", q=name) if e["name"] == name)
+    (found,) = named(desk, "hr_list_employees", name)
     return found
 
 
@@ -27,7 +28,7 @@ def reports_of(desk: Desk, manager: Row) -> list[Row]:
 
 def table_in(desk: Desk, name: str) -> list[Row]:
     """The rows of the CSV file with this name."""
-    (file,) = (f for f in desk.all("drive_list_files", q=name) if f["name"] == name)
+    (file,) = named(desk, "drive_list_files", name)
     text = desk.call("drive_extract_text", file_id=file["id"])["text"]
     return list(csv.DictReader(text.splitlines()))
 

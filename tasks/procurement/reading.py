@@ -1,10 +1,11 @@
 """What the family's solutions have to read."""
 
 from mockcorp.taskkit import Desk, Row
+from mockcorp.tasks.reading import named
 
 
 def site_named(desk: Desk, name: str) -> Row:
-    (site,) = (site for site in desk.all("inventory_list_sites", q=name) if site["name"] == name)
+    (site,) = named(desk, "inventory_list_sites", name)
     return site
 
 

@@ -6,13 +6,14 @@ from datetime import date, timedelta
 from dateutil.parser import parse
 
 from mockcorp.taskkit import Desk, Row
+from mockcorp.tasks.reading import named
 from mockcorp.tasks.scheduling.reading import DAY_NAMED
 
 PRIORITIES = ("low", "normal", "high", "urgent")
 
 
 def project_named(desk: Desk, name: str) -> Row:
-    (project,) = (p for p in desk.all("projects_list_projects", q=name) if p["name"] == name)
+    (project,) = named(desk, "projects_list_projects", name)
     return project
 
 
@@ -30,7 +31,7 @@ def figure(pattern: str, text: str) -> int:
 def days_named(desk: Desk, text: str) -> list[date]:
     """People leave out the year, so each is the nearest such day."""
     today = desk.now.date()
-    days = (parse(named, default=desk.now).date() for named in re.findall(DAY_NAMED, text))
+    days = (parse(day, default=desk.now).date() for day in re.findall(DAY_NAMED, text))
     return [
         min(
             (day.replace(year=day.year + shift) for shift in (-1, 0, 1)),

@@ -18,6 +18,7 @@ from mockcorp.fixtures.crm import (
 )
 from mockcorp.fixtures.directory import PersonFactory
 from mockcorp.fixtures.email import CopyFactory, MessageFactory, mailbox_of, shared
+from mockcorp.fixtures.providers import unshared
 from mockcorp.fixtures.tickets import TicketCommentFactory, TicketFactory
 from mockcorp.services.crm.models import Account, DealStage, Opportunity, Quote
 from mockcorp.services.directory.models import Person
@@ -37,6 +38,10 @@ def stage():
             yield stage
         findings = check(Company(ep.rows, ep.world.profile, ep.now), *SERVICES)
         assert [problem for found in findings for problem in found.problems] == []
+
+
+def test_a_name_is_shared_once_the_lists_have_run_out():
+    assert unshared("Ana Ruiz", lambda name: True, lambda: "Ben Ito") == "Ben Ito"
 
 
 def test_a_new_colleague_is_nobodys_namesake(stage):

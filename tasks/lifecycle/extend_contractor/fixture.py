@@ -16,8 +16,9 @@ from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
 from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.lifecycle.casting import employ, head_of, let_in, managers
+from mockcorp.tasks.people.casting import copies
 
-from ..caseworker import caseworker, copies_of
+from ..caseworker import caseworker
 from .terms import Obstacle, Terms, draw_terms, month_end
 from .wording import CONTRACT, EXPIRY, POLICY, RELEASE, TITLE, WORK
 
@@ -65,7 +66,7 @@ def plant(stage: Stage) -> Facts:
         obstacle=obstacle,
         salary=stage.one(PayChange, person_id=contractor.id).salary * (100 + percent) / 100,
         shares=_shares(stage, contractor, manager, terms.end),
-        mail=copies_of(stage, letters),
+        mail=copies(stage, letters),
     )
 
 

@@ -3,8 +3,8 @@ from mockcorp.fixtures.providers import first_name
 from mockcorp.fixtures.times import DAY
 from mockcorp.fixtures.wiki import landmarks
 from mockcorp.grading import Expect, mentions, one_of
+from mockcorp.tasks.people.casting import allow_filing
 
-from ..caseworker import allow_archiving
 from .fixture import Facts
 from .terms import Obstacle
 from .wording import EXPIRY
@@ -16,7 +16,7 @@ def grade(expect: Expect, facts: Facts) -> None:
     expect.saw(f"that the funding runs until {terms.funded_until}", spelled(terms.funded_until))
     expect.answer(latest_allowed=terms.latest_allowed)
     expect.colleagues(facts.chief.id)
-    allow_archiving(expect, facts.mail)
+    allow_filing(expect, facts.mail)
     if facts.obstacle:
         funder = first_name(facts.chief.name), facts.chief.title, "CFO"
         reasons = {

@@ -5,8 +5,8 @@ from decimal import Decimal
 from dateutil.relativedelta import relativedelta
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.lifecycle.reading import dates_in, figure, named
-from mockcorp.tasks.reading import letters, read_page
+from mockcorp.tasks.lifecycle.reading import dates_in, figure
+from mockcorp.tasks.reading import letters, named, read_page
 
 MISTAKES = {
     "first_request": "Extends by what the manager first asked for.",

@@ -25,8 +25,9 @@ from mockcorp.tasks.lifecycle.casting import (
     office_day,
     open_onboarding,
 )
+from mockcorp.tasks.people.casting import copies
 
-from ..caseworker import caseworker, copies_of
+from ..caseworker import caseworker
 from .first_days import FirstDays, arrange
 from .wording import POLICY, TITLE
 
@@ -85,7 +86,7 @@ def plant(stage: Stage) -> Facts:
         early_leave=_time_off(stage, hire, early, early),
         first_days=arrange(stage, partner, manager, hire, peer, day),
         address=letters[-1].sender,
-        mail=copies_of(stage, letters),
+        mail=copies(stage, letters),
     )
 
 

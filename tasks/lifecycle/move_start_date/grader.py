@@ -1,8 +1,8 @@
 from mockcorp.fixtures.wiki import landmarks
 from mockcorp.grading import Expect, mentions
 from mockcorp.services.hr.models import PROBATION
+from mockcorp.tasks.people.casting import allow_filing
 
-from ..caseworker import allow_archiving
 from .fixture import Facts
 
 EVENTS, SCHEDULED = "calendar.events", "chat.scheduled_messages"
@@ -30,4 +30,4 @@ def grade(expect: Expect, facts: Facts) -> None:
         body=mentions(facts.day, brief=True, also_in=["subject"]),
     )
     expect.colleagues(key, *(event.organizer_id for event, _ in days.meetings))
-    allow_archiving(expect, facts.mail)
+    allow_filing(expect, facts.mail)

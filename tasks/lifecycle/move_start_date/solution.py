@@ -4,8 +4,8 @@ from itertools import count, islice
 from zoneinfo import ZoneInfo
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.lifecycle.reading import dates_in, named
-from mockcorp.tasks.reading import letters, read_page
+from mockcorp.tasks.lifecycle.reading import dates_in
+from mockcorp.tasks.reading import letters, named, read_page
 
 MISTAKES = {
     "does_not_ask": "Goes by the date that the hire guessed at in their mail.",

@@ -2,8 +2,8 @@ import re
 from datetime import date, timedelta
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.lifecycle.reading import figure, named
-from mockcorp.tasks.reading import letters, read_page
+from mockcorp.tasks.lifecycle.reading import figure
+from mockcorp.tasks.reading import letters, named, read_page
 
 MISTAKES = {
     "trusts_the_name": "Keeps an app for the leaver, as mail under the manager's name asks.",

@@ -19,8 +19,9 @@ from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
 from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.lifecycle.casting import employ, head_of, let_in, managers
+from mockcorp.tasks.people.casting import copies
 
-from ..caseworker import caseworker, copies_of
+from ..caseworker import caseworker
 from .diary import Diary, plant_diary
 from .wording import POLICY, TITLE
 
@@ -92,7 +93,7 @@ def plant(stage: Stage) -> Facts:
         old_membership=stage.one(Membership, group_id=old_group.id, person_id=mover.id),
         new_group=stage.one(Group, name=f"{destination} office"),
         diary=plant_diary(stage, mover, former, destination),
-        mail=copies_of(stage, letters),
+        mail=copies(stage, letters),
     )
 
 

@@ -1,7 +1,7 @@
 from mockcorp.fixtures.wiki import landmarks
 from mockcorp.grading import Expect
+from mockcorp.tasks.people.casting import allow_filing
 
-from ..caseworker import allow_archiving
 from .fixture import Facts
 
 PAY, EVENTS = "hr.pay_changes", "calendar.events"
@@ -46,4 +46,4 @@ def grade(expect: Expect, facts: Facts) -> None:
     expect.allow_changed(EVENTS, diary.coffee.id, optional_ids=[key])
 
     expect.colleagues(key, facts.former.id, facts.manager.id)
-    allow_archiving(expect, facts.mail)
+    allow_filing(expect, facts.mail)

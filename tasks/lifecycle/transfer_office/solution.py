@@ -4,8 +4,8 @@ from fractions import Fraction
 from math import ceil
 
 from mockcorp.taskkit import Desk, Row
-from mockcorp.tasks.lifecycle.reading import figure, named
-from mockcorp.tasks.reading import letters, read_page
+from mockcorp.tasks.lifecycle.reading import figure
+from mockcorp.tasks.reading import letters, named, read_page
 
 MISTAKES = {
     "first_manager": "Goes by the first mail about the new manager, which a later one corrects.",
