@@ -13,7 +13,7 @@ from mockcorp.agents.playing import kind_of, load_agent
 from mockcorp.errors import MockcorpError
 from mockcorp.faults.plan import Plan
 from mockcorp.models.providers import open_model
-from mockcorp.runs.trial import OUTSIDE_AGENT, Trial, evidence_file, hashes_of
+from mockcorp.runs.trial import Trial, evidence_file, hashes_of, is_outside
 from mockcorp.taskkit.task import load_task
 
 MAX_TRIALS = 1_000_000
@@ -67,7 +67,7 @@ def plan_run(
             )
         ]
     options = pattern.options.model_dump(mode="json", exclude={"retries", "echo"})
-    if pattern.agent != OUTSIDE_AGENT and kind_of(pattern.agent) == "model":
+    if not is_outside(pattern.agent) and kind_of(pattern.agent) == "model":
         options["base_url"] = open_model(pattern.agent, pattern.options).url
     settings = {
         "mockcorp": mockcorp.__version__,

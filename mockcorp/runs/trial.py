@@ -4,6 +4,8 @@ import os
 import re
 import time
 import traceback
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -11,16 +13,24 @@ from typing import Any, Literal
 from mockcorp.agents.account import Account, AgentError
 from mockcorp.agents.options import AgentOptions
 from mockcorp.agents.playing import kind_of, load_agent
+from mockcorp.episodes.audit import AuditEntry
 from mockcorp.episodes.episode import Episode
 from mockcorp.episodes.opening import episode
 from mockcorp.errors import MockcorpError
 from mockcorp.faults.plan import Plan
+from mockcorp.grading.rubric import OutcomeExpectation, Rubric
 from mockcorp.models.chat import ProviderError
 from mockcorp.runs import provenance
 
 FORMAT = 1
 OUTSIDE_AGENT = "mcp"
 """The agent of a trial that an MCP client played, and mockcorp did not run."""
+PERSON = "human:"
+"""How the agent's name begins where a person played in the browser."""
+
+
+def is_outside(agent: str) -> bool:
+    return agent == OUTSIDE_AGENT or agent.startswith(PERSON)
 
 
 @dataclass(frozen=True)
@@ -81,7 +91,7 @@ def hashes_of(agent: str, played: Episode) -> dict[str, str | None]:
         "code": provenance.code_hash(),
         "task": provenance.task_hash(played.instance.task),
         "world": played.world.digest,
-        "agent": None if agent == OUTSIDE_AGENT else provenance.agent_hash(agent),
+        "agent": None if is_outside(agent) else provenance.agent_hash(agent),
     }
 
 
@@ -117,6 +127,17 @@ def lost_trial(trial: Trial) -> Record:
         return record_of(trial, unplayed, Account(), failure, None)
 
 
+def particulars(rubric: Rubric, audit: Sequence[AuditEntry]) -> dict[str, Any]:
+    """What a report needs of a trial beyond its grade, so that it need not open the evidence."""
+    outcomes = (e for e in rubric.expectations if isinstance(e, OutcomeExpectation))
+    begun = (entry.fault for entry in audit if entry.fault and not entry.ongoing)
+    return {
+        "infeasible": any(outcome.declined for outcome in outcomes),
+        "tool_calls": dict(sorted(Counter(entry.tool for entry in audit).items())),
+        "faults_met": dict(sorted(Counter(begun).items())),
+    }
+
+
 def record_of(
     trial: Trial, played: Episode, account: Account, failure: Failure | None, seconds: float | None
 ) -> Record:
@@ -146,6 +167,7 @@ def record_of(
         "confidence": grade.confidence,
         **account.figures(),
         "calls": len(played.audit),
+        **particulars(played.instance.rubric, played.audit),
         "error": failure and failure.message,
         "error_kind": failure and failure.kind,
         "failure": None if passed else failure.message if failure else grade.failures[0],
