@@ -31,9 +31,9 @@ def decode(content: bytes, encoding: str | None, report: Report) -> str:
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         if named or (guess := _guess(content, report)) is None:
+            other = ", or name its encoding, as in --encoding cp1252" if report.has_options else ""
             raise report.refusal(
-                f"line {line} is not {named or 'UTF-8'} text; save the file as UTF-8, "
-                "or name its encoding, as in --encoding cp1252"
+                f"line {line} is not {named or 'UTF-8'} text; save the file as UTF-8{other}"
             ) from None
         text = guess
     # DOS tools end a file with Ctrl-Z, and some others pad it.
@@ -77,7 +77,8 @@ def _guess(content: bytes, report: Report) -> str | None:
     except UnicodeError:
         return None
     shown = ", ".join(quote(word.decode(encoding), 30) for word in words[:3])
-    report.notice(f"Read the file as {encoding}, which gives {shown}. If wrong, use --encoding.")
+    remedy = "use --encoding" if report.has_options else "save it as UTF-8"
+    report.notice(f"Read the file as {encoding}, which gives {shown}. If wrong, {remedy}.")
     return text
 
 

@@ -28,6 +28,12 @@ def read_file(path: Path, table: str, options: Options, score: Score, report: Re
         content = path.read_bytes()
     except OSError as error:
         raise MockcorpError(f"cannot read {path}: {error.strerror}") from None
+    return read_content(content, path, table, options, score, report)
+
+
+def read_content(
+    content: bytes, path: Path, table: str, options: Options, score: Score, report: Report
+) -> Sheet:
     if content.startswith(b"PK\x03\x04"):
         return read_workbook(content, table, options.sheet, score, report)
     for start, what in _UNREAD.items():

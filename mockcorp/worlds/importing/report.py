@@ -40,8 +40,10 @@ class ImportRefused(MockcorpError):
 
 
 class Report:
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, *, has_options: bool = True) -> None:
         self.file = file
+        self.has_options = has_options
+        """Whether the command has --encoding and --sheet, so that a message may offer them."""
         self.problems: list[Problem] = []
         self.notices: list[str] = []
 

@@ -74,9 +74,11 @@ def _choose(
     chosen = [title for title in fitting if key_of(title) in names] or fitting
     if len(chosen) > 1:
         choices = ", ".join(map(quote, chosen))
-        raise report.refusal(f"the rows could be on the sheets {choices}; choose with --sheet")
+        remedy = "choose with --sheet" if report.has_options else "save one of them as CSV"
+        raise report.refusal(f"the rows could be on the sheets {choices}; {remedy}")
     if len(sheets) > 1:
-        report.notice(f"Read only the sheet {quote(chosen[0])}. Choose another with --sheet.")
+        other = " Choose another with --sheet." if report.has_options else ""
+        report.notice(f"Read only the sheet {quote(chosen[0])}.{other}")
     return chosen[0]
 
 
