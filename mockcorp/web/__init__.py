@@ -1,0 +1,1 @@
+"""What the report, the console and the play page share: their look, and their views."""
