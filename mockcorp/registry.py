@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mockcorp.staging.stage import Stage
 
 T = TypeVar("T")
-RESERVED = ("task", "mcp", "health")
+RESERVED = ("task", "mcp", "health", "play")
 """Names that the agent's port uses for itself."""
 
 

@@ -13,6 +13,7 @@ from mockcorp.cli.evidence import grade, replay
 from mockcorp.cli.judge import judge
 from mockcorp.cli.mcp import mcp
 from mockcorp.cli.new import new
+from mockcorp.cli.play import play
 from mockcorp.cli.report import report
 from mockcorp.cli.run import run
 from mockcorp.cli.serve import serve
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, serve, mcp, tools, run, report, grade, replay, judge, verify):
+for command in (demo, serve, mcp, tools, run, play, report, grade, replay, judge, verify):
     app.command()(command)
 app.add_typer(tasks)
 app.add_typer(world)

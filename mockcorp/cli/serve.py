@@ -1,5 +1,7 @@
 """`mockcorp serve`."""
 
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,16 +23,22 @@ def serve(
     faults: Faults = None,
     clock: Clock = "virtual",
     perturb: Perturb = None,
+    runs: Annotated[
+        Path, typer.Option(help="Where to save what people play in the browser, as 001 and on.")
+    ] = Path("runs"),
 ) -> None:
-    """Serve the services and the control port, and open one episode."""
+    """Serve the services, the control port and the console, and open one episode."""
+    from mockcorp.desk.seats import Desk
     from mockcorp.server.host import Host, token_from
     from mockcorp.server.running import Server
+    from mockcorp.web.serving import page_link
 
     admin_token, admin_note = token_from("MOCKCORP_ADMIN_TOKEN")
     episode_token, episode_note = token_from("MOCKCORP_EPISODE_TOKEN")
     names = parse_services(services)
     episodes = Host(admin_token, services=names, world=world, world_seed=world_seed, clock=clock)
-    with Server(episodes, (host, port), (control_host or host, control_port)) as server:
+    desk = Desk(episodes, runs)
+    with Server(episodes, (host, port), (control_host or host, control_port), desk) as server:
         prepare(world, world_seed)
         opened = episodes.open(task or None, seed=seed, faults=faults, perturb=perturb)
         first = episodes.add(opened, episode_token)
@@ -38,5 +46,8 @@ def serve(
         print(f"Control port   {server.control_url}")
         print(f"Admin token    {admin_note}")
         print(f"Episode        {first.id} ({task or 'sandbox'})")
-        print(f"Episode token  {episode_note}", flush=True)
+        print(f"Episode token  {episode_note}")
+        print(f"Console        {page_link(server.control_url, '/', admin_token, admin_note)}")
+        print(f"Play           {page_link(server.url, '/play', episode_token, episode_note)}")
+        sys.stdout.flush()
         server.run()

@@ -53,6 +53,8 @@ class Episode(CallPath):
         self._timeline = Timeline(store, services, instance.cues if instance else (), ())
         self._injector = Injector(plan, seed, clock.now)
         self._lock, self._closed = threading.RLock(), False
+        self.rewinds = 0
+        """How often it was reset or restored, after which its log is another one."""
         self.baseline = self.snapshot()
         """The state that `diff` compares with and `reset` returns to."""
 
@@ -81,6 +83,12 @@ class Episode(CallPath):
     @property
     def faults(self) -> Plan | None:
         return self._injector.plan
+
+    @property
+    def clock(self) -> str:
+        """`virtual`, `real`, or how many times faster than real time it runs."""
+        speed = self._clock.speed
+        return "virtual" if speed is None else "real" if speed == 1 else f"{speed:.15g}"
 
     @property
     def part(self) -> int:
@@ -199,6 +207,7 @@ class Episode(CallPath):
             self._require_open()
             self._store.close()
             self._adopt(snapshot)
+            self.rewinds += 1
             # The snapshot may be from before a planting, or from an episode with other ones.
             if (planted := snapshot.at_start()) != self.baseline.overlay:
                 numbers = {name: self.world.tables[name].last_number for name, _ in planted}

@@ -10,6 +10,7 @@ import mockcorp
 from mockcorp.agents.functions import check_apart
 from mockcorp.agents.options import AgentOptions
 from mockcorp.agents.playing import kind_of, load_agent
+from mockcorp.episodes.episode import Episode
 from mockcorp.errors import MockcorpError
 from mockcorp.faults.plan import Plan
 from mockcorp.models.providers import open_model
@@ -66,13 +67,45 @@ def plan_run(
                 zip(plans, labels, strict=True), seeds, range(repeats)
             )
         ]
+    return Run(trials, _settings(pattern, hashes, seeds, repeats, plans))
+
+
+def run_of(agent: str, opened: Episode) -> Run:
+    """The run whose one trial is an episode that is open already."""
+    assert opened.instance is not None
+    task, world, hashes = opened.instance.task.id, opened.world, hashes_of(agent, opened)
+    trial = Trial(
+        agent=agent,
+        task=task,
+        seed=opened.seed,
+        number=0,
+        plan=opened.faults,
+        world=world.name,
+        world_seed=world.seed,
+        evidence=evidence_file(task, opened.seed, 0),
+        perturb=opened.instance.perturb,
+        clock=opened.clock,
+        hashes=hashes,
+    )
+    return Run([trial], _settings(trial, {task: hashes}, [trial.seed], 1, [trial.plan]))
+
+
+def _settings(
+    pattern: Trial,
+    hashes: dict[str, dict[str, str | None]],
+    seeds: Sequence[int],
+    repeats: int,
+    plans: Sequence[Plan | None],
+) -> dict[str, Any]:
+    """`hashes` are by task."""
+    first = next(iter(hashes.values()))
     options = pattern.options.model_dump(mode="json", exclude={"retries", "echo"})
     if not is_outside(pattern.agent) and kind_of(pattern.agent) == "model":
         options["base_url"] = open_model(pattern.agent, pattern.options).url
-    settings = {
+    return {
         "mockcorp": mockcorp.__version__,
         "agent": pattern.agent,
-        "tasks": list(ids.values()),
+        "tasks": list(hashes),
         "seeds": list(seeds),
         "trials": repeats,
         "faults": [plan and plan.to_dict() for plan in plans],
@@ -81,12 +114,11 @@ def plan_run(
         "world": pattern.world,
         "world_seed": pattern.world_seed,
         **options,
-        "world_digest": trials[0].hashes["world"],
-        "code_hash": trials[0].hashes["code"],
-        "agent_hash": trials[0].hashes["agent"],
+        "world_digest": first["world"],
+        "code_hash": first["code"],
+        "agent_hash": first["agent"],
         "task_hashes": {name: each["task"] for name, each in hashes.items()},
     }
-    return Run(trials, settings)
 
 
 def _require_distinct(what: str, names: Sequence[str | None], keys: Sequence[str]) -> None:

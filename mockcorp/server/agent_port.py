@@ -7,6 +7,8 @@ from typing import Any
 from flask import Flask
 
 from mockcorp import registry
+from mockcorp.desk.routes import PLAY, create_play_app
+from mockcorp.desk.seats import Desk
 from mockcorp.episodes.audit import TASK_SERVICE
 from mockcorp.server.host import Host
 from mockcorp.server.json_app import json_app
@@ -16,9 +18,10 @@ from mockcorp.server.service_app import create_app, create_task_app
 class AgentPort:
     """An app is made when it is first asked for, since compiling all the routes takes a while."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, desk: Desk | None = None) -> None:
+        """With a desk, a person can play in the browser."""
         self._host = host
-        self._apps: dict[str, Flask] = {}
+        self._apps: dict[str, Flask] = {PLAY: create_play_app(host, desk)} if desk else {}
         self._names = [*host.services, TASK_SERVICE]
         self._root = json_app("mockcorp")
         self._root.config["WHERE_TO_LOOK"] = (
@@ -29,14 +32,15 @@ class AgentPort:
             for operation in registry.operations().values()
             if operation.slow
         )
-        self._slow = re.compile("|".join([*slow, f"POST /{TASK_SERVICE}/v1/call/?"]))
+        own = [f"POST /{TASK_SERVICE}/v1/call/?", f"[A-Z]+ /{PLAY}/.*"]
+        self._slow = re.compile("|".join([*slow, *own]))
 
     def is_slow(self, method: str, path: str) -> bool:
         return bool(self._slow.fullmatch(f"{'GET' if method == 'HEAD' else method} {path}"))
 
     def __call__(self, environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
         name = environ["PATH_INFO"].removeprefix("/").partition("/")[0]
-        if name not in self._names:
+        if name not in self._names and name not in self._apps:
             return self._root(environ, start)
         if name == TASK_SERVICE and name not in self._apps:
             self._apps[name] = create_task_app(self._host)

@@ -1,4 +1,4 @@
-"""The control port's routes. Everything here needs the admin token."""
+"""The control port's routes. All but the console's files need the admin token."""
 
 import sqlite3
 from datetime import datetime
@@ -7,6 +7,8 @@ from typing import Annotated, Any, Self
 from flask import Flask, Response, request
 from pydantic import Field, StrictInt, model_validator
 
+from mockcorp.console.routes import add_console
+from mockcorp.desk.seats import Desk
 from mockcorp.episodes.episode import Episode
 from mockcorp.episodes.snapshot import Snapshot
 from mockcorp.errors import MockcorpError
@@ -18,6 +20,7 @@ from mockcorp.server.host import Host, Hosted, unauthorized
 from mockcorp.server.json_app import bearer_token, json_app, json_body, respond
 from mockcorp.taskkit.task import load_task
 from mockcorp.text import instant, quote
+from mockcorp.web.serving import PAGE_ENDPOINTS
 
 MAX_SNAPSHOT = 64 * 1024 * 1024
 
@@ -96,14 +99,17 @@ def _restorable(body: dict[str, Any], episode: Episode) -> Snapshot:
     return snapshot
 
 
-def create_control_app(host: Host) -> Flask:
+def create_control_app(host: Host, desk: Desk, agent_port: int) -> Flask:
     app = json_app("mockcorp.control")
     app.config["WHERE_TO_LOOK"] = " This is the control port, whose routes are under /episodes."
 
     @app.before_request
     def require_admin() -> None:
-        if request.path != "/health" and not host.is_admin(bearer_token()):
+        is_open = request.path == "/health" or request.endpoint in PAGE_ENDPOINTS
+        if not is_open and not host.is_admin(bearer_token()):
             raise unauthorized("admin")
+
+    add_console(app, host, desk, agent_port)
 
     @app.post("/episodes")
     def open_episode() -> Response:
@@ -124,6 +130,7 @@ def create_control_app(host: Host) -> Flask:
 
     @app.delete("/episodes/<name>")
     def close_episode(name: str) -> Response:
+        desk.leave(host.find(name))
         host.remove(name)
         return Response(status=204)
 
@@ -152,13 +159,16 @@ def create_control_app(host: Host) -> Flask:
 
     @app.post("/episodes/<name>/restore")
     def restore(name: str) -> Response:
-        episode, request.max_content_length = host.find(name).episode, MAX_SNAPSHOT
-        episode.restore(_restorable(json_body(), episode))
+        hosted, request.max_content_length = host.find(name), MAX_SNAPSHOT
+        earlier = _restorable(json_body(), hosted.episode)
+        desk.leave(hosted)
+        hosted.episode.restore(earlier)
         return get_episode(name)
 
     @app.post("/episodes/<name>/reset")
     def reset(name: str) -> Response:
-        host.find(name).episode.reset()
+        desk.leave(hosted := host.find(name))
+        hosted.episode.reset()
         return get_episode(name)
 
     @app.post("/episodes/<name>/fork")
@@ -167,13 +177,13 @@ def create_control_app(host: Host) -> Flask:
 
     @app.post("/episodes/<name>/clock")
     def move_clock(name: str) -> Response:
-        episode = host.find(name).episode
+        episode = desk.steerable(host.find(name))
         episode.advance(parse(ClockMove, json_body(), "the body").seconds_from(episode.now))
         return get_episode(name)
 
     @app.post("/episodes/<name>/rows")
     def plant(name: str) -> Response:
-        episode = host.find(name).episode
+        episode = desk.steerable(host.find(name))
         return respond({"rows": episode.plant(parse(Planting, json_body(), "the body").rows)}, 201)
 
     @app.get("/episodes/<name>/events")
@@ -184,12 +194,13 @@ def create_control_app(host: Host) -> Flask:
 
     @app.post("/episodes/<name>/events")
     def schedule(name: str) -> Response:
-        cues = host.find(name).episode.schedule(parse(Scheduling, json_body(), "the body").events)
+        episode = desk.steerable(host.find(name))
+        cues = episode.schedule(parse(Scheduling, json_body(), "the body").events)
         return respond({"events": [cue.model_dump(mode="json") for cue in cues]}, 201)
 
     @app.put("/episodes/<name>/faults")
     def set_faults(name: str) -> Response:
-        episode, body = host.find(name).episode, json_body()
+        episode, body = desk.steerable(host.find(name)), json_body()
         faults = parse(Switch, body, "the body").faults if "faults" in body else body
         episode.set_faults(load_plan(faults, files=False))
         return get_episode(name)

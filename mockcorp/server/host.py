@@ -67,10 +67,9 @@ class Host:
             raise MockcorpError(
                 f"this server has no {unserved[0]!r}, only {', '.join(self.services)}"
             )
-        named = (*registry.world_profiles(), *filter(None, [self._defaults.get("world")]))
-        if "world" in options and options["world"] not in named:
+        if "world" in options and options["world"] not in self.worlds:
             # A request never gets to read a file that the server was not started with.
-            hint = suggest(options["world"], map(str, named))
+            hint = suggest(options["world"], map(str, self.worlds))
             raise MockcorpError(f"this server has no world {options['world']!r}; {hint}")
         return episode(task, services=services or self.services, **self._defaults | options)
 
@@ -107,10 +106,19 @@ class Host:
     def is_admin(self, token: str) -> bool:
         return hmac.compare_digest(_fingerprint(token), self._admin)
 
-    def line_for(self, token: str) -> Line:
+    def hosted_for(self, token: str) -> Hosted:
         if hosted := self._by_token.get(_fingerprint(token)):
-            return hosted.line
+            return hosted
         raise unauthorized("episode")
+
+    def line_for(self, token: str) -> Line:
+        return self.hosted_for(token).line
+
+    @property
+    def worlds(self) -> list[Any]:
+        """Those that a request may name, the default first."""
+        default = self._defaults.get("world") or "midsize"
+        return list(dict.fromkeys([default, *registry.world_profiles()]))
 
 
 def unauthorized(kind: str) -> ApiError:

@@ -6,6 +6,7 @@ from typing import Self
 
 import uvicorn
 
+from mockcorp.desk.seats import Desk
 from mockcorp.errors import MockcorpError
 from mockcorp.server.host import Host
 from mockcorp.server.wire import Protocol, Wire
@@ -13,10 +14,24 @@ from mockcorp.server.wire import Protocol, Wire
 Address = tuple[str, int]
 
 
+class _Uvicorn(uvicorn.Server):
+    """uvicorn raises SIGTERM again once it has stopped, so no code after its `run` would save."""
+
+    desk: Desk | None = None
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().shutdown(sockets)
+        if self.desk:
+            self.desk.close()
+
+
 class Server:
     """Listens from the moment it is made, and answers once `run` is called."""
 
-    def __init__(self, host: Host, agent: Address, control: Address | None) -> None:
+    def __init__(
+        self, host: Host, agent: Address, control: Address | None, desk: Desk | None = None
+    ) -> None:
+        """People can play in the browser wherever there is a desk or a console."""
         if control and agent[1] == control[1] != 0:
             raise MockcorpError("the agent's port and the control port must differ")
         self._sockets: list[socket.socket] = []
@@ -24,8 +39,10 @@ class Server:
             self._listen(address)
         self.url = _url(self._sockets[0])
         self.control_url = _url(self._sockets[1]) if control else ""
+        ports = [listener.getsockname()[1] for listener in self._sockets]
+        desk = desk or (Desk(host) if control else None)
         config = uvicorn.Config(
-            Wire(host, self._sockets[1].getsockname()[1] if control else None),
+            Wire(host, ports[0], ports[1] if control else None, desk),
             http=Protocol,
             ws="none",
             lifespan="off",
@@ -39,7 +56,8 @@ class Server:
             timeout_keep_alive=3600,
             timeout_graceful_shutdown=1,
         )
-        self._uvicorn = uvicorn.Server(config)
+        self._uvicorn = _Uvicorn(config)
+        self._uvicorn.desk = desk
 
     def _listen(self, address: Address) -> None:
         family = socket.AF_INET6 if ":" in address[0] else socket.AF_INET

@@ -14,6 +14,7 @@ from typing import Any
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from mockcorp.desk.seats import Desk
 from mockcorp.episodes.audit import NO_REPLY
 from mockcorp.faults.effects import Fault
 from mockcorp.faults.http import NO_LINGER, pieces
@@ -36,9 +37,12 @@ class Protocol(H11Protocol):
 
 
 class Wire:
-    def __init__(self, host: Host, control_port: int | None) -> None:
-        self._control_port, self._control = control_port, create_control_app(host)
-        self._host, self._services = host, AgentPort(host)
+    def __init__(
+        self, host: Host, agent_port: int, control_port: int | None, desk: Desk | None
+    ) -> None:
+        self._control_port = control_port
+        self._control = create_control_app(host, desk or Desk(host), agent_port)
+        self._host, self._services = host, AgentPort(host, desk)
         self._on_threads = Counter[str]()
 
     async def __call__(self, scope: Message, receive: Any, send: Any) -> None:

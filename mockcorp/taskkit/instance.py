@@ -53,6 +53,7 @@ class Instance:
     cues: tuple[Cue, ...] = field(repr=False)
     rubric: Rubric = field(repr=False)
     facts: Any = field(repr=False)
+    perturb: tuple[str, ...] = ()
 
 
 def instantiate(
@@ -111,7 +112,16 @@ def instantiate(
             for part in spec.all_parts
         )
         return Instance(
-            task, who, requester, requests[0], brief, params, tuple(cues), rubric, facts
+            task,
+            who,
+            requester,
+            requests[0],
+            brief,
+            params,
+            tuple(cues),
+            rubric,
+            facts,
+            (*perturb,),
         )
     except Exception as error:
         if isinstance(error, MockcorpError) or own_frame(task.source, error):

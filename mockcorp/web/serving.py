@@ -51,3 +51,9 @@ def add_page(app: Flask, path: str, own: Path) -> None:
     def confine(response: Response) -> Response:
         response.headers.update(_HEADERS)
         return response
+
+
+def page_link(url: str, path: str, token: str, printed: str) -> str:
+    """It signs in by itself if the token may be printed. Browsers send no fragment to a server."""
+    reachable = url.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+    return f"{reachable}{path}#token={token}" if printed == token else f"{reachable}{path}"

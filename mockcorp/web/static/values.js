@@ -1,6 +1,6 @@
 // Any JSON value, shown as text.
 //
-// `look.link(id)` may give an element for a record's id. With `look.zone`, instants are shown on
+// `look.link(id, look)` may give an element for a record's id. With `look.zone`, instants are shown on
 // that zone's clocks; without, as they are stored.
 
 import { button, fill, h, scroller } from "./dom.js";
@@ -29,7 +29,7 @@ export function valueView(value, look = {}) {
 }
 
 function textView(text, look) {
-  if (RECORD_ID.test(text)) return look.link?.(text) ?? h("span", { class: "id" }, text);
+  if (RECORD_ID.test(text)) return look.link?.(text, look) ?? h("span", { class: "id" }, text);
   if (isInstant(text)) {
     const shown = look.zone ? readableTime(text, look.zone) : text;
     return h("time", { datetime: text, title: text }, shown);

@@ -1,0 +1,1 @@
+"""The pages on the control port from which episodes are watched and steered."""

@@ -1,0 +1,1 @@
+"""Where a person does a task in the browser, with what an agent would have and no more."""

@@ -1,0 +1,88 @@
+// Lists of records, and files.
+
+import { button, h, scroller } from "./dom.js";
+import { fieldName, fieldsView, isBlank, isObject, jsonView, valueView } from "./values.js";
+import { clipped, counted } from "./wording.js";
+
+const NAMING = ["name", "title", "subject", "summary", "filename", "description", "body", "memo"];
+const BOOKKEEPING = ["updated_at", "version"];
+const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+
+export function labelOf(record) {
+  const name = NAMING.find((each) => typeof record?.[each] === "string" && record[each]);
+  return name ? clipped(record[name], 80) : null;
+}
+
+/** The id and the name first, and without the columns in which no row has anything. */
+function columnsOf(rows) {
+  const names = [...new Set(rows.flatMap(Object.keys))].filter(
+    (name) => !BOOKKEEPING.includes(name) && rows.some((row) => !isBlank(row[name])),
+  );
+  const first = ["id", NAMING.find((name) => names.includes(name))];
+  return [...new Set([...first.filter((name) => names.includes(name)), ...names])];
+}
+
+function cellView(value, look) {
+  if (Array.isArray(value) && value.some(isObject)) return counted(value.length, "item");
+  if (isObject(value)) return clipped(JSON.stringify(value), 120);
+  if (isBlank(value)) return valueView(null);
+  if (Array.isArray(value) && value.length > 3) return [cellView(value[0], look), ` +${value.length - 1}`];
+  return valueView(typeof value === "string" ? clipped(value, 160) : value, look);
+}
+
+/**
+ * A line for each record. `header(name)` may give a column's header, and `expand(row)` what a
+ * button at the start of the line reveals.
+ */
+export function recordTable(rows, look, { label, header, expand } = {}) {
+  const names = columnsOf(rows);
+  const head = names.map((name) => header?.(name) ?? h("th", { scope: "col" }, fieldName(name, look)));
+  const line = (row, at) => {
+    const cells = names.map((name) => {
+      const view = cellView(row[name], name === "id" ? { ...look, bare: true } : look);
+      return h("td", null, h("div", { class: "cell" }, view));
+    });
+    let revealed = null;
+    const toggle = button("▸", () => {
+      revealed?.remove();
+      const whole = !revealed && h("td", { colspan: names.length + 1 }, h("div", null, expand(row)));
+      revealed = whole ? h("tr", { class: "revealed" }, whole) : null;
+      if (revealed) element.after(revealed);
+      toggle.setAttribute("aria-expanded", Boolean(revealed));
+    }, "link toggle");
+    toggle.setAttribute("aria-label", `Details of ${row.id ?? `row ${at + 1}`}`);
+    toggle.setAttribute("aria-expanded", false);
+    const element = h("tr", null, expand && h("td", null, toggle), cells);
+    return element;
+  };
+  const corner = expand && h("th", { scope: "col" }, h("span", { class: "unseen" }, "Details"));
+  const parts = [h("thead", null, h("tr", null, corner, head)), h("tbody", null, rows.map(line))];
+  return scroller(label ?? "Records", h("table", { class: "records" }, parts));
+}
+
+/** A file is only ever shown as a picture or as text, or saved. The browser never opens it. */
+function fileView({ name, media_type: type, content_base64: encoded }) {
+  let bytes;
+  try {
+    bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+  } catch {
+    return jsonView(encoded);
+  }
+  const address = (as) => URL.createObjectURL(new Blob([bytes], { type: as }));
+  const saving = { class: "button", href: address("application/octet-stream"), download: name ?? "file" };
+  const picture = PICTURES.includes(type) && { class: "picture", src: address(type), alt: name ?? "" };
+  return h(
+    "div",
+    { class: "stack tight" },
+    picture && h("img", picture),
+    /^text\/|json/.test(type) && jsonView(new TextDecoder().decode(bytes)),
+    h("div", { class: "bar" }, h("a", saving, `Save ${counted(bytes.length, "byte")}`)),
+  );
+}
+
+export function recordFields(record, look) {
+  const { content_base64: encoded, ...rest } = record;
+  const own = { ...look, link: (id, how) => (id === record.id ? null : look.link?.(id, how)) };
+  const file = typeof encoded === "string" && encoded !== "" && fileView(record);
+  return h("div", { class: "stack" }, file, fieldsView(rest, own));
+}

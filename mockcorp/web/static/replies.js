@@ -1,0 +1,106 @@
+// A tool's reply, as lists and records that lead on to other tools.
+
+import { button, disclosure, emptyState, fill, h, notice, segmented } from "./dom.js";
+import { labelOf, recordFields, recordTable } from "./records.js";
+import { toolTitle } from "./toolkit.js";
+import { gridView, isBlank, isObject, jsonView, valueView } from "./values.js";
+import { counted, words } from "./wording.js";
+
+export function succeeded({ status, reply }) {
+  return status >= 200 && status < 300 && isObject(reply);
+}
+
+function failureView({ status, reply, retry_after: pause }) {
+  const message = reply?.error?.message;
+  const readable = typeof message === "string";
+  const what = !status ? "No whole reply arrived." : status < 300 ? "The reply is unreadable." : `Error ${status}.`;
+  const wait = pause && !/retry after/i.test(message) && ` Retry after ${counted(pause, "second")}.`;
+  const said = notice("bad", h("strong", null, what), " ", readable && message, wait || null);
+  return [said, !readable && !isBlank(reply) && jsonView(reply)];
+}
+
+function actionsView(record, bench, current) {
+  const uses = bench.kit.uses(record.id).filter(({ tool, own }) => !(own && tool === current));
+  const home = bench.kit.tableOf(record.id)?.split(".")[0];
+  const action = (label) => (use) => button(label(use), () => bench.open(use.tool, use.args, record));
+  const by = ({ tool, argument }) =>
+    `${toolTitle(tool)} by ${words(argument.replace(/_ids?$/, "")).toLowerCase()}`;
+  const near = ({ tool }) => tool.service === home && !tool.writes;
+  const [own, others] = [uses.filter((use) => use.own), uses.filter((use) => !use.own)];
+  const further = [...Map.groupBy(others.filter((use) => !near(use)), (use) => use.tool.service)];
+  const group = ([service, members]) => [
+    h("dt", null, words(service)),
+    h("dd", { class: "actions" }, members.map(action(by))),
+  ];
+  const buttons = [own.map(action(({ tool }) => toolTitle(tool))), others.filter(near).map(action(by))];
+  return [
+    buttons.flat().length > 0 && h("div", { class: "actions" }, buttons),
+    further.length > 0 &&
+      disclosure({ class: "tucked" }, "Use it elsewhere", () =>
+        h("dl", { class: "fields" }, further.map(group))),
+  ];
+}
+
+export function recordView(record, bench, current = null) {
+  const label = labelOf(record);
+  const id = typeof record.id === "string" && h("span", { class: "id faint" }, record.id);
+  const heading = (label || id) && h("h2", null, h("span", { class: "text" }, label), " ", id);
+  const actions = actionsView(record, bench, current);
+  return h("div", { class: "stack snug" }, heading, actions, recordFields(record, bench.look));
+}
+
+/** Messages and comments are for reading, so each is shown whole. */
+function cardsView(items, bench) {
+  const one = ({ body, ...rest }) => {
+    const telling = Object.entries(rest).filter(
+      ([name, value]) => !isBlank(value) && value !== false && !["version", "updated_at"].includes(name),
+    );
+    const facts = telling.map(([name, value]) =>
+      h("div", null, h("dt", null, words(name)), h("dd", null, valueView(value, bench.look))));
+    return h("article", null, h("dl", { class: "facts" }, facts), body && h("p", null, valueView(body)));
+  };
+  return h("div", { class: "cards" }, items.map(one));
+}
+
+function pageView(call, tool, bench) {
+  const { items, total, next_cursor: cursor, nextCursor, ...rest } = call.reply;
+  const next = cursor ?? nextCursor;
+  const list = h("div");
+  const expand = (row) => recordView(row, bench);
+  const views = {
+    Table: () => recordTable(items, bench.look, { label: toolTitle(tool), expand }),
+    Cards: () => cardsView(items, bench),
+  };
+  const first = items.some((item) => typeof item.body === "string") ? "Cards" : "Table";
+  const show = (name) => fill(list, items.length ? views[name]() : emptyState("Nothing matches."));
+  show(first);
+  const onward = () => next && button("Next page", () => bench.run(tool, { ...call.args, cursor: next }));
+  const shown = `${items.length} of ${counted(total ?? items.length, "result")}`;
+  const choices = Object.keys(views).map((name) => [name, name]);
+  const bar = [h("span", { class: "faint grow" }, shown), segmented("Show as", choices, show, first)];
+  return [
+    Object.keys(rest).length > 0 && recordFields(rest, bench.look),
+    h("div", { class: "bar" }, bar, onward()),
+    list,
+    items.length > 12 && next && h("div", { class: "bar end" }, onward()),
+  ];
+}
+
+function successView(call, tool, bench) {
+  const { answer_schema: schema, ...reply } = call.reply;
+  if (Array.isArray(reply.items) && reply.items.every(isObject) && !("id" in reply)) {
+    return pageView(call, tool, bench);
+  }
+  const { columns, rows, ...rest } = reply;
+  if (Array.isArray(columns) && Array.isArray(rows) && rows.every(Array.isArray)) {
+    const cells = rows.map((row) => row.map((value) => valueView(value, bench.look)));
+    return [gridView(columns.map((c) => c?.name ?? c), cells, "Rows"), recordFields(rest, bench.look)];
+  }
+  return [tool.writes && notice("good", "Done."), recordView(reply, bench, tool.writes ? null : tool)];
+}
+
+export function replyView(call, tool, bench) {
+  const view = succeeded(call) ? successView(call, tool, bench) : failureView(call);
+  const raw = disclosure({ class: "tucked" }, "The call as JSON", () => jsonView(call));
+  return h("section", { class: "card stack snug reply", "aria-label": "Reply" }, view, raw);
+}

@@ -1,0 +1,145 @@
+// Every tool as a form. A call is made only on a press: going back or forth never makes one.
+
+import { described } from "./controls.js";
+import { button, fill, h, notice, pill } from "./dom.js";
+import { schemaForm } from "./forms.js";
+import { labelOf } from "./records.js";
+import { recordView, replyView, succeeded } from "./replies.js";
+import { requiredBy, Toolkit, toolTitle } from "./toolkit.js";
+import { words } from "./wording.js";
+
+const KEPT_VIEWS = 60;
+const MECHANICS = ["idempotency_key", "expected_version", "cursor"];
+
+export class Workbench {
+  /** `call(name, args)` resolves to `{ tool, args, status, reply }`. */
+  constructor(tools, { call, zone }) {
+    Object.assign(this, { call, zone, kit: new Toolkit(tools), busy: false });
+    this.views = new Map();
+    this.drafts = new Map();
+    this.look = { zone, link: (id, look) => this.link(id, look) };
+    this.problems = h("div", { class: "problems" });
+    this.place = h("div");
+    this.stage = h("div", { class: "stack tight stage" }, this.problems, this.place);
+  }
+
+  /** Shows the view that the browser's history has come back to, if it is one of this bench's. */
+  resume() {
+    const view = this.views.get(history.state?.view);
+    if (view) this.display(view);
+    return Boolean(view);
+  }
+
+  display(view) {
+    fill(this.problems);
+    fill(this.place, view);
+    this.ondisplay?.(view.dataset.tool);
+    view.querySelector(".title")?.focus({ preventScroll: true });
+    this.stage.closest(".pane")?.scrollTo(0, 0);
+  }
+
+  push(view) {
+    const key = Math.random();
+    this.views.set(key, view);
+    if (this.views.size > KEPT_VIEWS) this.views.delete(this.views.keys().next().value);
+    history.pushState({ view: key }, "");
+    this.display(view);
+  }
+
+  link(id, { bare } = {}) {
+    const { kit } = this;
+    const route = kit.getter(id) ?? (kit.seen.has(id) ? {} : kit.finder(id));
+    if (!route) return null;
+    const label = !bare && labelOf(kit.seen.get(id));
+    const follow = () => (route.tool ? this.run(route.tool, route.args) : this.recall(id));
+    return button([h("span", { class: "id" }, id), label && ` ${label}`], follow, "link");
+  }
+
+  recall(id) {
+    const title = h("h1", { class: "title", tabindex: -1 }, words(this.kit.tableOf(id).split(".")[1]));
+    const head = h("header", null, title, h("p", { class: "hint" }, "As a reply last showed it."));
+    const card = h("section", { class: "card" }, recordView(this.kit.seen.get(id), this));
+    this.push(h("div", { class: "stack snug" }, head, card));
+  }
+
+  /** A read that lacks nothing is made at once. Anything else shows its form, as it was left. */
+  open(tool, args = {}, record = null) {
+    if (!tool.writes && requiredBy(tool).every((name) => name in args)) return this.run(tool, args);
+    const edited = tool.method === "PATCH" && record?.id === args[tool.subjects[0]] ? record : null;
+    const key = JSON.stringify([tool.name, args, edited]);
+    if (!this.drafts.has(key)) this.drafts.set(key, this.toolView(tool, args, { record: edited }));
+    return this.push(this.drafts.get(key));
+  }
+
+  /** The view of a call that was made earlier. */
+  revisit(call) {
+    const tool = this.kit.named(call.tool);
+    if (tool) this.push(this.toolView(tool, call.args, { call }));
+  }
+
+  async run(tool, args) {
+    try {
+      this.revisit(await this.send(tool, args));
+    } catch (error) {
+      fill(this.problems, notice("bad", error.message));
+    }
+  }
+
+  async send(tool, args) {
+    if (this.busy) throw new Error("Another call is under way.");
+    this.busy = true;
+    this.stage.setAttribute("aria-busy", "true");
+    try {
+      const call = await this.call(tool.name, args);
+      if (succeeded(call)) this.kit.remember(call.reply);
+      return call;
+    } finally {
+      this.busy = false;
+      this.stage.removeAttribute("aria-busy");
+    }
+  }
+
+  toolView(tool, args, { record = null, call = null }) {
+    const { cursor, ...values } = args;
+    const result = h("div", { class: "result" }, call && replyView(call, tool, this));
+    const onsubmit = async (given) => {
+      const made = await this.send(tool, given);
+      // What was refused stays in its form, to be corrected or sent again.
+      if (!succeeded(made)) {
+        fill(result, replyView(made, tool, this));
+        return result.scrollIntoView({ block: "nearest" });
+      }
+      for (const [key, draft] of this.drafts) if (draft === view) this.drafts.delete(key);
+      fill(result);
+      if (call) result.append(replyView(call, tool, this));
+      return this.revisit(made);
+    };
+    const filters = !tool.writes && tool.service !== "task";
+    const form = schemaForm(tool.input_schema, {
+      values,
+      record,
+      onsubmit,
+      zone: this.zone,
+      careful: tool.writes,
+      submit: tool.input_schema.properties.q ? "Search" : toolTitle(tool),
+      suggestions: (name) => this.kit.suggestions(tool, name),
+      tucked: (name) => {
+        if (filters) return name !== "q" && "Filters and options";
+        return MECHANICS.includes(name) && "Safe retries";
+      },
+    });
+    const listing = filters && Array.isArray(call?.reply?.items) && !tool.subjects.length;
+    const done = call && succeeded(call) && !listing && !("sql" in args);
+    const again = h("summary", null, tool.writes ? "What was sent" : "Ask again");
+    const asking = done
+      ? h("details", { class: "tucked" }, again, h("div", { class: "card" }, form))
+      : h("div", { class: "card" }, form);
+    const title = h("h1", { class: "title", tabindex: -1 }, toolTitle(tool));
+    const tags = [pill(words(tool.service)), tool.writes && pill("writes", "warn")];
+    const head = h("header", null, h("div", { class: "bar" }, title, tags),
+      h("p", { class: "hint" }, described(tool.description)));
+    const parts = done ? [result, asking] : [asking, result];
+    const view = h("div", { class: "stack snug", "data-tool": tool.name }, head, parts);
+    return view;
+  }
+}
