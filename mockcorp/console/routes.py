@@ -94,7 +94,8 @@ def add_console(app: Flask, host: Host, desk: Desk, agent_port: int) -> None:
     @app.get("/console/catalogue")
     def catalogue() -> Response:
         choices = {"tasks": tasks(), "faults": profiles(), "worlds": list(map(str, host.worlds))}
-        return respond(choices | {"agent_port": agent_port})
+        prefixes = [model.prefix for model in registry.models().values()]
+        return respond(choices | {"prefixes": prefixes, "agent_port": agent_port})
 
     @app.get("/console/episodes")
     def newest_episodes() -> Response:

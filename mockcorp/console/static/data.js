@@ -8,8 +8,8 @@ import { clipped, counted, words } from "../web/wording.js";
 const PAGE = 50;
 
 export class DataTab {
-  constructor({ id, client, home }) {
-    Object.assign(this, { id, client, home, showings: 0 });
+  constructor({ id, client, home, link }) {
+    Object.assign(this, { id, client, home, link, showings: 0 });
     this.side = h("div");
     this.place = h("div", { class: "stack snug" });
     this.box = h("input", { type: "search", class: "grow" });
@@ -33,11 +33,7 @@ export class DataTab {
   }
 
   lookWith(labels) {
-    const link = (key) => {
-      const label = labels[key] && ` ${clipped(labels[key], 48)}`;
-      return h("a", { href: this.address(key) }, h("span", { class: "id" }, key), label);
-    };
-    return { raw: true, link };
+    return { raw: true, link: (key) => this.link(key, labels[key] && clipped(labels[key], 48)) };
   }
 
   async show(subject, query) {

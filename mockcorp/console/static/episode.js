@@ -37,8 +37,12 @@ export class EpisodePage {
     this.control = `/episodes/${encodeURIComponent(id)}`;
     this.seen = { calls: 0, events: 0, rewinds: 0 };
     this.refreshing = Promise.resolve();
-    const link = (key) => h("a", { class: "id", href: `#/${id}/data/${key}` }, key);
-    this.look = { raw: true, link };
+    const link = (key, label) =>
+      catalogue.prefixes.includes(key.split("-")[0])
+        ? h("a", { href: `#/${id}/data/${key}` }, h("span", { class: "id" }, key), label && ` ${label}`)
+        : null;
+    this.link = link;
+    this.look = { raw: true, link: (key) => link(key) };
     const load = (number) => client.get(`${this.home}/calls/${number}`);
     this.timeline = new Timeline({ look: this.look, load });
     this.title = h("h1", { tabindex: -1 }, id);
@@ -187,7 +191,7 @@ export class EpisodePage {
     const call = (tool, args) => this.client.send("POST", `${this.home}/calls`, { tool, args });
     const tools = await this.client.get(`${this.home}/tools`);
     const bench = new Workbench(tools, { call, zone: this.episode.actor.timezone });
-    const menu = toolMenu(bench, bench.kit.tools);
+    const menu = toolMenu(bench, bench.kit.tools, (tool) => bench.prepare(tool));
     fill(bench.place, h("div", { class: "card" }, emptyState("Choose a tool. ", TRYING)));
     this.bench = bench;
     this.trying = h("div", { class: "split" }, menu, bench.stage);

@@ -40,7 +40,7 @@ export function openingPage(client, { tasks, faults, worlds }, listEpisodes) {
     perturb: { type: "array", items: { enum: ["typos", "paraphrase", "noise"] } },
   };
   const form = schemaForm({ properties }, {
-    values: { world: worlds[0] },
+    values: { faults: "none", world: worlds[0] },
     submit: "Open episode",
     tucked: (name) => !["seed", "faults", "world"].includes(name) && "More options",
     onsubmit: async (options) => {

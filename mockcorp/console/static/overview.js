@@ -5,7 +5,7 @@ import { attempt, schemaForm } from "../web/forms.js";
 import { argumentsLine, gridView } from "../web/values.js";
 import { counted, readableTime, words } from "../web/wording.js";
 
-const STEPS = [["1 minute", 60], ["15 minutes", 900], ["1 hour", 3600], ["1 day", 86400], ["1 week", 604800]];
+const STEPS = [["1 minute", 60], ["1 hour", 3600], ["1 day", 86400], ["1 week", 604800]];
 
 function rulesView(plan) {
   if (!plan) return h("p", { class: "faint" }, "Every call gets through.");
@@ -28,8 +28,8 @@ export class Overview {
     const places = ["prompt", "rules", "time", "cues"].map((name) => [name, h("div")]);
     this.places = Object.fromEntries(places);
     const { prompt, cues } = this.places;
-    const left = [card("Prompt", prompt), card("What colleagues have yet to do", cues), this.connecting()];
-    const columns = [left, [this.faults(), this.clock()]];
+    const left = [card("Prompt", prompt), card("What colleagues have yet to do", cues)];
+    const columns = [left, [this.faults(), this.clock(), this.connecting()]];
     this.element = h("div", { class: "overview" }, columns.map((c) => h("div", { class: "stack" }, c)));
     this.update(page.episode);
   }
@@ -61,7 +61,7 @@ export class Overview {
 
   faults() {
     const problems = h("div", { class: "problems" });
-    this.profiles = ["none", ...this.page.catalogue.faults].map((name) =>
+    this.profiles = this.page.catalogue.faults.map((name) =>
       this.steering(name, problems, "PUT", "faults", { faults: name }));
     const example = 'Such as `{"rules": [{"tool": "crm_*", "fault": "server_error", "rate": 0.2}]}`';
     const plan = { type: "string", maxLength: 100000, label: "Plan, as JSON", description: example };

@@ -39,7 +39,8 @@ export class Desk {
       button(label, () => bench.open(kit.named(name)), kind));
     const history = h("details", { class: "tucked" }, h("summary", null, "Earlier calls"), this.recent);
     const brief = [this.title, this.prompt, h("div", { class: "actions" }, actions), history];
-    const menu = toolMenu(bench, kit.tools.filter((tool) => tool.service !== "task"));
+    const ofServices = kit.tools.filter((tool) => tool.service !== "task");
+    const menu = toolMenu(bench, ofServices, (tool) => bench.open(tool));
     this.element = h(
       "div",
       { class: "panes desk" },

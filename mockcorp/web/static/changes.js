@@ -53,7 +53,7 @@ function fieldTable(change, look) {
     return h("tr", null, header, fieldCells(change, name, look));
   });
   const head = h("tr", null, columns.map((column) => h("th", { scope: "col" }, column)));
-  const widths = h("colgroup", null, h("col", { class: "field" }), h("col"), h("col"));
+  const widths = h("colgroup", null, h("col"), h("col"), h("col"));
   const parts = [widths, columns.length > 0 && h("thead", null, head), h("tbody", null, rows)];
   return h("table", { class: "moves" }, parts);
 }

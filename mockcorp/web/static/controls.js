@@ -166,7 +166,7 @@ export function field(name, schema, value, context) {
   const attributes = { id, name, required: context.required, autocomplete: "off" };
   if (about) attributes["aria-describedby"] = `${id}-hint`;
   const { element, read, grouped } = control(name, schema, value, attributes, context);
-  const title = schema.label ?? words(name);
+  const title = schema.label ?? (name === "q" ? "Search for" : words(name));
   const kinds = ["field", context.required && "required"];
   const objects = [schema, schema.items].some((part) => part?.type === "object");
   if (objects || schema.maxLength >= LONG_ENOUGH_FOR_LINES || schema.items?.enum) kinds.push("wide");

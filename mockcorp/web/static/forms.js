@@ -68,6 +68,8 @@ export function schemaForm(schema, options) {
       event.preventDefault();
     }
   };
-  const foot = h("div", { class: "bar submit" }, submit, options.beside);
-  return h("form", { class: "form", onsubmit, onkeydown }, grids, problems, foot);
+  // A search box with nothing beside it has its button on the same line.
+  const open = fields.filter((made) => !made.section);
+  const kind = open.length === 1 && open[0].name === "q" ? "form search" : "form";
+  return h("form", { class: kind, onsubmit, onkeydown }, grids, problems, submit);
 }

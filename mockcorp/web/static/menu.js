@@ -5,9 +5,9 @@ import { toolTitle } from "./toolkit.js";
 import { words } from "./wording.js";
 
 /** `groups` maps a title to its entries, each an element with a `data-key`. */
-export function groupedMenu(label, groups, { open = false } = {}) {
+export function groupedMenu(label, groups) {
   const sections = [...groups].map(([title, entries]) =>
-    h("details", { open }, h("summary", null, title), h("div", { class: "entries" }, entries)));
+    h("details", null, h("summary", null, title), h("div", { class: "entries" }, entries)));
   const oninput = ({ target }) => {
     const wanted = target.value.toLowerCase().split(/\s+/).filter(Boolean);
     for (const section of sections) {
@@ -18,7 +18,7 @@ export function groupedMenu(label, groups, { open = false } = {}) {
       }
       for (const title of section.querySelectorAll("p")) title.hidden = wanted.length > 0;
       section.hidden = entries.every((entry) => entry.hidden);
-      section.open = wanted.length > 0 || open || Boolean(section.querySelector("[aria-current]"));
+      section.open = wanted.length > 0 || Boolean(section.querySelector("[aria-current]"));
     }
   };
   const box = h("input", { type: "search", placeholder: label, "aria-label": label, oninput });
@@ -35,9 +35,9 @@ export function groupedMenu(label, groups, { open = false } = {}) {
   return { element, mark };
 }
 
-export function toolMenu(bench, tools) {
+export function toolMenu(bench, tools, choose) {
   const entry = (tool) => {
-    const made = button(toolTitle(tool), () => bench.open(tool));
+    const made = button(toolTitle(tool), () => choose(tool));
     made.dataset.key = tool.name;
     return made;
   };

@@ -13,13 +13,30 @@ export function labelOf(record) {
   return name ? clipped(record[name], 80) : null;
 }
 
-/** The id and the name first, and without the columns in which no row has anything. */
+export function isTelling([name, value]) {
+  return !BOOKKEEPING.includes(name) && !isBlank(value);
+}
+
+/** The field that names whose a record is, such as `sender_name`. */
+export function isWho(name) {
+  return name === "author" || name.endsWith("_name");
+}
+
+/** What tells rows apart comes first. Columns in which no row has anything are left out. */
 function columnsOf(rows) {
-  const names = [...new Set(rows.flatMap(Object.keys))].filter(
-    (name) => !BOOKKEEPING.includes(name) && rows.some((row) => !isBlank(row[name])),
+  const names = [...new Set(rows.flatMap(Object.keys))].filter((name) =>
+    rows.some((row) => isTelling([name, row[name]])),
   );
-  const first = ["id", NAMING.find((name) => names.includes(name))];
-  return [...new Set([...first.filter((name) => names.includes(name)), ...names])];
+  const naming = NAMING.find((name) => names.includes(name));
+  const alike = (name) => new Set(rows.map((row) => JSON.stringify(row[name]))).size === 1;
+  const rank = (name) => {
+    if (name === "id" || name === naming) return name === "id" ? 0 : 1;
+    if (rows.length > 2 && alike(name)) return 6;
+    if (isWho(name)) return 2;
+    if (name === "status" || name === "snippet") return 3;
+    return name === "thread_id" || names.includes(name.replace(/_id$|$/, "_name")) ? 5 : 4;
+  };
+  return names.sort((a, b) => rank(a) - rank(b));
 }
 
 function cellView(value, look) {
@@ -80,9 +97,21 @@ function fileView({ name, media_type: type, content_base64: encoded }) {
   );
 }
 
+/** Its file or its long texts first, then its other fields, then the names of the empty ones. */
 export function recordFields(record, look) {
   const { content_base64: encoded, ...rest } = record;
   const own = { ...look, link: (id, how) => (id === record.id ? null : look.link?.(id, how)) };
-  const file = typeof encoded === "string" && encoded !== "" && fileView(record);
-  return h("div", { class: "stack" }, file, fieldsView(rest, own));
+  const kindOf = ([, value]) =>
+    isBlank(value) ? "blank" : typeof value === "string" && value.includes("\n") ? "long" : "short";
+  const { blank = [], long = [], short = [] } = Object.groupBy(Object.entries(rest), kindOf);
+  const passage = ([name, text]) =>
+    h("div", null, h("p", { class: "hint" }, fieldName(name, look)), h("p", { class: "passage" }, valueView(text)));
+  return h(
+    "div",
+    { class: "stack snug" },
+    typeof encoded === "string" && encoded !== "" && fileView(record),
+    long.map(passage),
+    short.length > 0 && fieldsView(Object.fromEntries(short), own),
+    blank.length > 0 && h("p", { class: "hint" }, "Empty: ", blank.map(([n]) => fieldName(n, look)).join(", ")),
+  );
 }

@@ -1,7 +1,7 @@
 // A tool's reply, as lists and records that lead on to other tools.
 
 import { button, disclosure, emptyState, fill, h, notice, segmented } from "./dom.js";
-import { labelOf, recordFields, recordTable } from "./records.js";
+import { isTelling, isWho, labelOf, recordFields, recordTable } from "./records.js";
 import { toolTitle } from "./toolkit.js";
 import { gridView, isBlank, isObject, jsonView, valueView } from "./values.js";
 import { counted, words } from "./wording.js";
@@ -51,13 +51,22 @@ export function recordView(record, bench, current = null) {
 
 /** Messages and comments are for reading, so each is shown whole. */
 function cardsView(items, bench) {
-  const one = ({ body, ...rest }) => {
-    const telling = Object.entries(rest).filter(
-      ([name, value]) => !isBlank(value) && value !== false && !["version", "updated_at"].includes(name),
-    );
-    const facts = telling.map(([name, value]) =>
-      h("div", null, h("dt", null, words(name)), h("dd", null, valueView(value, bench.look))));
-    return h("article", null, h("dl", { class: "facts" }, facts), body && h("p", null, valueView(body)));
+  const bare = { ...bench.look, bare: true };
+  const one = ({ id, body, created_at: at, ...rest }) => {
+    const who = Object.keys(rest).find((name) => isWho(name) && rest[name]);
+    const telling = Object.entries(rest).filter((f) => isTelling(f) && f[1] !== false && f[0] !== who);
+    const fact = ([name, value]) => {
+      const nested = Array.isArray(value) && value.some(isObject);
+      const view = valueView(value, bare);
+      return h("div", { class: nested && "whole" }, h("dt", null, words(name)), h("dd", null, view));
+    };
+    const head = [
+      who && h("strong", { class: "text" }, String(rest[who])),
+      at && h("span", { class: "hint" }, valueView(at, bare)),
+      id && valueView(id, bare),
+    ];
+    const facts = telling.length > 0 && h("dl", { class: "facts" }, telling.map(fact));
+    return h("article", null, h("div", { class: "bar" }, head), body && h("p", null, valueView(body)), facts);
   };
   return h("div", { class: "cards" }, items.map(one));
 }
@@ -82,7 +91,7 @@ function pageView(call, tool, bench) {
     Object.keys(rest).length > 0 && recordFields(rest, bench.look),
     h("div", { class: "bar" }, bar, onward()),
     list,
-    items.length > 12 && next && h("div", { class: "bar end" }, onward()),
+    first === "Cards" && next && h("div", { class: "bar end" }, onward()),
   ];
 }
 

@@ -1,6 +1,6 @@
 // Names, counts and times as people read them.
 
-const CAPITALS = new Set(["id", "ids", "crm", "hr", "sla", "sku", "url", "sql", "cc", "bcc", "fx"]);
+const CAPITALS = new Set(["id", "ids", "crm", "hr", "sla", "sku", "url", "sql", "cc", "bcc", "po"]);
 
 /** `owner_id` and `ownerId` both give "Owner ID". */
 export function words(name) {

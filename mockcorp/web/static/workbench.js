@@ -62,13 +62,18 @@ export class Workbench {
     this.push(h("div", { class: "stack snug" }, head, card));
   }
 
-  /** A read that lacks nothing is made at once. Anything else shows its form, as it was left. */
+  /** A read that lacks nothing is made at once. Anything else shows its form. */
   open(tool, args = {}, record = null) {
-    if (!tool.writes && requiredBy(tool).every((name) => name in args)) return this.run(tool, args);
+    const ready = !tool.writes && requiredBy(tool).every((name) => name in args);
+    return ready ? this.run(tool, args) : this.prepare(tool, args, record);
+  }
+
+  /** A tool's form, as it was left if it was begun before. */
+  prepare(tool, args = {}, record = null) {
     const edited = tool.method === "PATCH" && record?.id === args[tool.subjects[0]] ? record : null;
     const key = JSON.stringify([tool.name, args, edited]);
     if (!this.drafts.has(key)) this.drafts.set(key, this.toolView(tool, args, { record: edited }));
-    return this.push(this.drafts.get(key));
+    this.push(this.drafts.get(key));
   }
 
   /** The view of a call that was made earlier. */
