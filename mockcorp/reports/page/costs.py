@@ -13,6 +13,7 @@ _LONGEST_LABEL = 32
 _LOG_FROM = 12
 """The ratio of the dearest to the cheapest from which a linear axis crowds the cheap ones."""
 _LEAST = 1e-8
+_FEW_AGENTS = 6
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,16 @@ def cost_chart(agents: Agents) -> CostChart | None:
     def x(cost: float) -> float:
         return plot.left + share(cost) * (plot.right - plot.left)
 
+    spans = {name: own["pass_rate_ci"] or [own["pass_rate"]] * 2 for name, own in priced.items()}
+    percents = _percent_axis([end for span in spans.values() for end in span])
+
     def y(rate: float) -> float:
-        return plot.bottom - rate * (plot.bottom - plot.top)
+        height = (rate * 100 - percents[0]) / (percents[-1] - percents[0])
+        return plot.bottom - height * (plot.bottom - plot.top)
 
     points = []
     for name, (cost, rate) in places.items():
-        low, high = priced[name]["pass_rate_ci"] or (rate, rate)
+        low, high = spans[name]
         points.append(Point(name, x(cost), y(rate), y(low), y(high), name in best))
     frontier = sorted((point for point in points if point.on_frontier), key=lambda p: p.x)
     ends = [*(point.x for point in frontier[1:]), plot.right]
@@ -80,12 +85,20 @@ def cost_chart(agents: Agents) -> CostChart | None:
         plot=plot,
         logarithmic=logarithmic,
         x_ticks=[(x(tick), _price(tick)) for tick in ticks],
-        y_ticks=[(y(quarter / 4), f"{quarter * 25}%") for quarter in range(5)],
+        y_ticks=[(y(percent / 100), f"{percent}%") for percent in percents],
         points=points,
         labels=place_labels(wanted, lines, Box(plot.left + 2, 0, _WIDTH, plot.bottom - 1)),
         frontier=frontier,
         left_out=[name for name in agents if name not in priced],
     )
+
+
+def _percent_axis(ends: Sequence[float]) -> range:
+    """Many agents need the height, so their axis spans only their intervals."""
+    low, high = floor(min(ends) * 10), ceil(max(ends) * 10)
+    if len(ends) <= 2 * _FEW_AGENTS or low == high:
+        return range(0, 101, 25)
+    return range(low * 10, high * 10 + 1, 10)
 
 
 Axis = tuple[list[float], Callable[[float], float]]

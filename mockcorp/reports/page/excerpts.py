@@ -8,6 +8,8 @@ from zlib import crc32
 
 _PROSE, _FIELD, _REPLY, _ECHO = 20_000, 4_000, 5_000, 600
 """Characters kept of what was said, of a record's field, of a reply, and of its copy in a trace."""
+_SHORT = 200
+"""A text of this length is kept whole, however little room is left."""
 _DEEPEST = 24
 _EXACT = 2**53
 _ENCODED = re.compile(r"(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/=]{400,}")
@@ -95,32 +97,45 @@ def _field(value: Any) -> Any:
     return f"{kept} {mark}" if isinstance(kept, str) else [kept, mark]
 
 
-def _trimmed(whole: Any, room: int) -> Any:
+def _trimmed(value: Any, room: int) -> Any:
     """About `room` characters of any JSON value, as JSON that a browser reads without loss."""
+    if value is None or (type(value) is str and len(value) <= _SHORT):
+        return value
+    return _Trimmer(room).trim(value, 0)
 
-    def trim(value: Any, depth: int) -> Any:
-        nonlocal room
-        if isinstance(value, str):
-            if len(value) >= 400 and _ENCODED.fullmatch(value):
-                return f"[{len(value):,} characters of encoded content left out]"
-            value = cut(value, max(room, 200))
-            room -= len(value)
-            return value
-        if isinstance(value, list | dict) and depth == _DEEPEST:
-            return "[nested too deeply, and left out]"
-        if isinstance(value, dict):
-            room -= sum(map(len, value))
-            return {cut(name, 200): trim(part, depth + 1) for name, part in value.items()}
-        if isinstance(value, list):
-            items: list[Any] = []
-            for item in value:
-                if room <= 0 and items:
-                    return [*items, f"[{len(value) - len(items):,} more left out]"]
-                room -= 2
-                items.append(trim(item, depth + 1))
-            return items
-        if isinstance(value, float):
+
+class _Trimmer:
+    def __init__(self, room: int) -> None:
+        self._room = room
+
+    def trim(self, value: Any, depth: int) -> Any:
+        if type(value) is str:
+            kept = self._long(value) if len(value) > _SHORT else value
+            self._room -= len(kept)
+            return kept
+        if type(value) is int:
+            return str(value) if abs(value) > _EXACT else value
+        if type(value) is float:
             return value if isfinite(value) else str(value)
-        return str(value) if isinstance(value, int) and abs(value) > _EXACT else value
+        if value is None or type(value) is bool:
+            return value
+        if depth == _DEEPEST:
+            return "[nested too deeply, and left out]"
+        if type(value) is list:
+            return self._items(value, depth + 1)
+        self._room -= sum(map(len, value))
+        return {name: self.trim(part, depth + 1) for name, part in value.items()}
 
-    return trim(whole, 0)
+    def _long(self, text: str) -> str:
+        if _ENCODED.fullmatch(text):
+            return f"[{len(text):,} characters of encoded content left out]"
+        return cut(text, max(self._room, _SHORT))
+
+    def _items(self, items: list[Any], depth: int) -> list[Any]:
+        kept: list[Any] = []
+        for item in items:
+            if self._room <= 0 and kept:
+                return [*kept, f"[{len(items) - len(kept):,} more left out]"]
+            self._room -= 2
+            kept.append(self.trim(item, depth))
+        return kept

@@ -37,7 +37,8 @@ class Gauge:
     title: str
     question: str
     floor: float | None
-    measured: bool
+    measured: list[str]
+    """The agents that have the figure."""
     below: set[str]
     """The agents under the floor."""
 
@@ -59,7 +60,7 @@ def reliability_of(document: Mapping[str, Any]) -> list[Gauge]:
         values = {a: own[name] for a, own in document["agents"].items() if own[name] is not None}
         floor = floors.get(name)
         below = {a for a, value in values.items() if floor and not at_least(value, floor)}
-        gauges.append(Gauge(name, TITLES[name], question, floor, bool(values), below))
+        gauges.append(Gauge(name, TITLES[name], question, floor, list(values), below))
     return gauges
 
 

@@ -49,6 +49,11 @@ def shortened(name: str, length: int) -> str:
     return name if len(name) <= length else f"{name[: half - 1]}…{name[-half:]}"
 
 
+def breakable(name: str) -> Markup:
+    """A name has few spaces, so a narrow column may also break it after its punctuation."""
+    return Markup("<wbr>").join(re.split(r"(?<=[:/_.])(?=[^\W\d])", printable(name)))
+
+
 def with_code(text: str) -> Markup:
     """A sentence, with the options and names that a user would type set apart."""
     marked, end, text = Markup(), 0, printable(text)
@@ -68,5 +73,15 @@ def trials_link(**filters: str) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     each.__name__: each
-    for each in (percent, points, decimal, beside, dollars, shortened, with_code, sentence)
+    for each in (
+        percent,
+        points,
+        decimal,
+        beside,
+        dollars,
+        shortened,
+        breakable,
+        with_code,
+        sentence,
+    )
 }

@@ -15,10 +15,11 @@ from markupsafe import Markup
 from mockcorp.errors import MockcorpError
 from mockcorp.reports.layout import printable
 from mockcorp.reports.page.excerpts import cut, excerpt_of
+from mockcorp.reports.reading import uncollected
 from mockcorp.reports.results import Result
 from mockcorp.runs.evidence import StoredTrial
 
-BUDGET = 8_000_000
+BUDGET = 5_000_000
 """Bytes of the page that evidence may take."""
 _LARGEST_SHARE = 1 / 4
 """Of the budget, so that one runaway trial does not push out all others."""
@@ -57,6 +58,7 @@ class Packed:
     megabytes: float
 
 
+@uncollected()
 def pack_trials(results: Sequence[Result]) -> Packed:
     states = [_state(result) for result in results]
     evidence, room, opened = {}, BUDGET, 0

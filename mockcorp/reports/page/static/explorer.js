@@ -13,10 +13,16 @@ export function verdictPill(trial) {
 }
 
 export function inDollars(amount) {
-  return `$${amount >= 1 || amount === 0 ? amount.toFixed(2) : amount.toPrecision(3)}`;
+  return `$${amount > 0 && amount < 1e-4 ? amount.toPrecision(1) : amount.toFixed(amount < 1 ? 4 : 2)}`;
 }
 
-const nameCell = (text) => h("bdi", { title: text.length > 60 && text }, clipped(text, 60));
+/** Long names tend to differ at their ends, so the middle goes. */
+function shortened(name) {
+  const letters = [...name];
+  return letters.length > 48 ? [...letters.slice(0, 23), "…", ...letters.slice(-24)].join("") : name;
+}
+
+const nameCell = (text) => h("bdi", { title: text.length > 48 && text }, shortened(text));
 const reasonCell = (text) => h("bdi", { class: "reason" }, clipped(text, 240));
 
 /** Field, title, class and view. A column for which no trial has a value is left out. */
@@ -39,9 +45,10 @@ export class Explorer {
     const passed = (trial) => trial.verdict === "passed";
     this.ordered = [...trials.filter((trial) => !passed(trial)), ...trials.filter(passed)];
     this.shown = TRIAL_COLUMNS.filter(([name]) => columns[name].values.some((v) => v !== null));
+    if (columns.trial.values.length === 1) this.shown = this.shown.filter(([name]) => name !== "trial");
     const named = (name) => {
       const values = [...new Set(columns[name].values.flat())].filter(Boolean).sort();
-      return values.map((value) => [value, clipped(value, 60)]);
+      return values.map((value) => [value, shortened(value)]);
     };
     const judged = columns.verdict.values.some(Boolean);
     this.controls = {

@@ -54,6 +54,14 @@ function gradePanel(trial, { grade, calls, error }) {
   return [view, isObject(finish?.args) && card("What the agent reported", fieldsView(finish.args))];
 }
 
+function promptPanel({ prompt, calls }) {
+  const later = "The task has later parts. Their prompts are on the timeline, in the replies to task_finish.";
+  return [
+    card(null, h("p", { class: "text prose" }, prompt)),
+    calls.some((call) => call.part > 1) && h("p", { class: "hint" }, later),
+  ];
+}
+
 function timelinePanel({ calls, events, trace }) {
   const remarks = remarksByCall(trace, calls);
   const timeline = new Timeline({ before: (call) => remarks.get(call.number) });
@@ -96,14 +104,14 @@ export function evidenceView(trial, evidence, tab, onchoose) {
   const spoke = trace.some((step) => step.type !== "prompt") || trace.length > 1;
   const panels = [
     ["Grade", null, () => gradePanel(trial, evidence)],
-    ["Prompt", null, () => card(null, h("p", { class: "text prose" }, evidence.prompt))],
+    ["Prompt", null, () => promptPanel(evidence)],
     spoke && ["Conversation", null, () => conversationView(trace)],
     ["Timeline", evidence.calls.length, () => timelinePanel(evidence)],
     ["Changes", evidence.diff.length, () => diffView(evidence.diff)],
   ].filter(Boolean);
   const usage = knownFigures(
     ["Calls", evidence.calls.length],
-    ["Faults met", evidence.calls.filter((call) => call.fault).length],
+    ["Calls with a fault", evidence.calls.filter((call) => call.fault).length],
     ["Turns", evidence.turns],
     ["Tokens in", evidence.input_tokens],
     ["Tokens out", evidence.output_tokens],
