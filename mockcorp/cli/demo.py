@@ -1,5 +1,6 @@
 """`mockcorp demo`."""
 
+import sys
 from collections import Counter
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
@@ -9,9 +10,11 @@ import typer
 import mockcorp
 from mockcorp.cli.building import prepare
 from mockcorp.cli.output import say
+from mockcorp.errors import MockcorpError
 
 if TYPE_CHECKING:
     from mockcorp.episodes.episode import Episode
+    from mockcorp.state.world import World
 
 SHOWN = 3
 
@@ -26,8 +29,8 @@ def demo() -> None:
     flaky = read_document(PROFILES / "flaky.yaml")["rules"]
     faults = {"rules": [{"access": "write", "fault": "lost_reply", "first": 1}, *flaky]}
     as_told = True
-    prepare("midsize", 0)
-    for scene in read_document(registry.folder("tasks") / "demo.yaml")["scenes"]:
+    world, script = prepare("midsize", 0), read_document(registry.folder("tasks") / "demo.yaml")
+    for scene in script["scenes"]:
         with mockcorp.episode(scene["task"], faults=faults) as careful, careful.fork() as careless:
             assert careful.instance is not None
             say(f"\n{scene['task']}", "bold")
@@ -44,8 +47,25 @@ def demo() -> None:
     say("\nEach grade compares the database with what the task expects. Next:")
     say("  mockcorp run --agent your_module:your_function --faults flaky")
     say("  mockcorp serve")
+    _end_with_a_page(world, script["report"])
     if not as_told:
         raise typer.Exit(1)
+
+
+def _end_with_a_page(world: "World", plan: dict[str, Any]) -> None:
+    """The story stands without it, so a read-only container is told why and does not fail."""
+    from mockcorp.cli.demo_report import FOLDER, write_demo_report
+
+    say("\nRunning a few more trials, with and without faults, for a report.")
+    try:
+        page = write_demo_report(world, plan["tasks"], plan["seeds"])
+    except OSError as error:
+        cause = f"cannot write to {FOLDER}: {error.strerror}; run the demo in another folder"
+        print(f"No report: {cause}", file=sys.stderr)
+    except MockcorpError as error:
+        print(f"No report: {error}. Move {FOLDER} away to start afresh.", file=sys.stderr)
+    else:
+        say(f"Open it in a browser: {page.absolute()}", "bold")
 
 
 def _report(agent: str, habit: str, episode: "Episode") -> bool:

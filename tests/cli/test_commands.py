@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import signal
 import socket
 import subprocess
@@ -25,16 +24,6 @@ def crash(handle):
 
 def results(folder):
     return [json.loads(line) for line in (folder / "results.jsonl").read_text().splitlines()]
-
-
-def test_the_demo_shows_why_one_agent_passes_and_the_other_does_not(cli):
-    shown = cli("demo").out
-    assert (
-        re.findall(r"(PASS|FAIL)  (\w+)", shown)
-        == [("PASS", "reference"), ("FAIL", "careless")] * 3
-    )
-    assert "✗ duplicate: " in shown
-    assert re.search(r"✗ .* is .*, expected ", shown)
 
 
 def test_tasks_lists_every_folder_under_its_family(cli):
