@@ -71,6 +71,12 @@ def test_the_report_works_by_keyboard(page, scores, tmp_path, tab_to, assert_acc
     expect(page.get_by_role("dialog", name="pay/t11 failed")).to_contain_text("without evidence")
     page.keyboard.press("Escape")
     expect(first).to_be_focused()
+    page.get_by_role("button", name="Next page").click()
+    first.click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.go_back()
+    expect(first).to_be_focused()
+    expect(count).to_have_text("16–20 of 20 trials")
 
     page.locator("#baseline").get_by_role("link", name="pay/t15").click()
     expect(count).to_have_text("2 trials")

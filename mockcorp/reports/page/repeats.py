@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mockcorp.reports.page.leaderboard import Agents
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 40, 246, 12, 132
-_MOST_STEPS = 8
+_MOST_STEPS = 10
 _LINE = 14
 
 

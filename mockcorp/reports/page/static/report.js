@@ -11,9 +11,11 @@ function routeTo(explorer, sheet) {
   const [place, query] = location.hash.slice(1).split("?");
   const number = /^trial-(\d+)$/.exec(place)?.[1];
   if (number) return sheet.open(Number(number));
+  const closed = sheet.trial;
   sheet.dismiss();
   if (place !== "trials") return;
   if (query !== undefined) explorer.choose(Object.fromEntries(new URLSearchParams(query)));
+  if (explorer.matching.includes(closed)) return explorer.reveal(closed);
   document.getElementById("trials").scrollIntoView();
   document.getElementById("trials-title").focus({ preventScroll: true });
 }
