@@ -19,7 +19,7 @@ RUN python3 -m venv /opt/mockcorp \
 FROM base AS server
 COPY --from=build /opt/mockcorp /opt/mockcorp
 ENV PATH=/opt/mockcorp/bin:$PATH MOCKCORP_CACHE=/var/cache/mockcorp
-RUN install --directory --owner mockcorp /var/cache/mockcorp
+RUN install --directory --owner mockcorp /var/cache/mockcorp /home/mockcorp/runs
 USER 10001
 WORKDIR /home/mockcorp
 EXPOSE 8700 8701

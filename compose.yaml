@@ -26,6 +26,7 @@ services:
       - 127.0.0.1:${MOCKCORP_CONTROL_PORT:-8701}:8701
     volumes:
       - worlds:/var/cache/mockcorp
+      - runs:/home/mockcorp/runs
 
   agent:
     <<: *confined
@@ -39,3 +40,4 @@ services:
 
 volumes:
   worlds:
+  runs:

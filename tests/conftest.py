@@ -1,12 +1,19 @@
 import logging
+import os
+import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
+import requests
 
 import mockcorp
 from mockcorp.cli import main
+from mockcorp.desk.seats import Desk
 from mockcorp.episodes import dispatch
+from mockcorp.server.host import Host
+from mockcorp.server.running import Server
 from mockcorp.worlds.checking import invariants
 from mockcorp.worlds.company import Company
 
@@ -163,3 +170,69 @@ def downloads(company):
         kind: {"file_id": company.row("drive.files", media_type=kind)["id"]}
         for kind in ("image/png", "application/pdf")
     }
+
+
+class Client(requests.Session):
+    def __init__(self, url, token):
+        super().__init__()
+        self.url, self.token, self.trust_env = url, token, False
+        self.headers["Authorization"] = f"Bearer {token}"
+
+    def request(self, method, path, timeout=60, **options):
+        return super().request(method, self.url + path, timeout=timeout, **options)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """What people play on it is saved under its `runs`."""
+    host, runs = Host("admin-token"), tmp_path_factory.mktemp("played")
+    with Server(host, ("127.0.0.1", 0), ("127.0.0.1", 0), Desk(host, runs)) as running:
+        running.runs = runs
+        thread = threading.Thread(target=running.run)
+        thread.start()
+        yield running
+        running.stop()
+        thread.join()
+
+
+@pytest.fixture
+def control(server):
+    with Client(server.control_url, "admin-token") as client:
+        yield client
+
+
+@pytest.fixture
+def open_episode(server, control):
+    """Opens an episode; gives a client with its token, whose `home` is its control route."""
+    clients = []
+
+    def opener(path="/episodes", **body):
+        opened = control.post(path, json=body)
+        assert opened.status_code == 201, opened.text
+        clients.append(Client(server.url, opened.json()["token"]))
+        clients[-1].id, clients[-1].home = opened.json()["id"], f"/episodes/{opened.json()['id']}"
+        return clients[-1]
+
+    yield opener
+    for client in clients:
+        client.close()
+
+
+@pytest.fixture
+def launch(tmp_path, company):
+    """Starts the command in an empty folder; gives its process, with the play page's `link`."""
+    started = []
+
+    def start(*words):
+        command = [sys.executable, "-m", "mockcorp", *map(str, words), "--port=0"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        environment = os.environ | {"MOCKCORP_EPISODE_TOKEN": ""}
+        started.append(process := subprocess.Popen(command, cwd=tmp_path, env=environment, **pipes))
+        process.link = next(line.split()[1] for line in process.stdout if line.startswith("Play"))
+        process.client = Client(*process.link.split("/play#token="))
+        return process
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()

@@ -108,6 +108,8 @@ class Browser:
         where = _matching(table, query.q)
         if query.field and query.refers_to:
             where &= _referring(table, query.field, query.refers_to)
+        elif query.field or query.refers_to:
+            raise MockcorpError("give field and refers_to together")
         by = _column(table, query.sort.removeprefix("-"))
         keys = (
             ["length(id)", "id"] if by == '"id"' else [f"{by} COLLATE NOCASE", "length(id)", "id"]

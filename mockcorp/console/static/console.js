@@ -57,8 +57,9 @@ async function route() {
   const [path, query] = location.hash.slice(2).split("?");
   const [id, tab = "overview", subject = null] = path.split("/");
   if (!id) {
+    const asked = location.hash;
     const [newest] = await listEpisodes();
-    return location.replace(newest ? `#/${newest.id}` : "#/new");
+    return location.hash === asked && location.replace(newest ? `#/${newest.id}` : "#/new");
   }
   if (id === "new") {
     page = null;

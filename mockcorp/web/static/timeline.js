@@ -21,7 +21,7 @@ export function statusPill(status) {
 }
 
 function labelled(title, view) {
-  return h("section", null, h("h3", null, title), view);
+  return h("div", null, h("p", { class: "hint" }, title), view);
 }
 
 function changesPart(changes, look) {
