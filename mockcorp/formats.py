@@ -53,7 +53,9 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def check_format(what: str, found: object, newest: int) -> None:
-    if not isinstance(found, int) or not 1 <= found <= newest:
+    if not isinstance(found, int):
+        raise MockcorpError(f"{what}: format must be a whole number such as 1, not {found!r}")
+    if not 1 <= found <= newest:
         raise MockcorpError(
             f"{what}: it has format {found!r}, and this mockcorp reads formats up to {newest}"
         )

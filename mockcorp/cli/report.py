@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _PATHS = "Runs' folders, folders of them, or files of results with agent, task and score."
 _FLOOR = "Such as pass_hat_k.3=0.8, or safety=none to lift a default. Implies --gate."
+_RESULT_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx")
 _WIDEST = 120
 
 
@@ -92,10 +93,8 @@ def _write(built: "Report", html: Path | None, weights: Path | None) -> list[str
     if html and weights and html.resolve() == weights.resolve():
         raise MockcorpError(f"--html and --save-weights both name {html}")
     for option, path in (("--html", html), ("--save-weights", weights)):
-        if path and path.is_dir():
-            raise MockcorpError(f"{option} {path}: that is a folder; name a file")
-        if path and _is_among(path, built.inputs):
-            raise MockcorpError(f"{option} {path} would overwrite an input; name another file")
+        if path and path.exists():
+            _require_replaceable(option, path, built.inputs)
     written = []
     if weights:
         write_whole(weights, built.cohort.as_weights())
@@ -108,8 +107,20 @@ def _write(built: "Report", html: Path | None, weights: Path | None) -> list[str
     return written
 
 
+def _require_replaceable(option: str, path: Path, inputs: Sequence[Path]) -> None:
+    if not path.is_file():
+        what = "a folder" if path.is_dir() else "a device or a pipe"
+        raise MockcorpError(f"{option} {path}: that is {what}; name a file")
+    if _is_among(path, inputs):
+        raise MockcorpError(f"{option} {path} would overwrite an input; name another file")
+    # In `--html *.csv`, the first of the results is taken for the page's name.
+    suffix = path.suffix.lower()
+    if suffix in _RESULT_SUFFIXES or (option, suffix) == ("--html", ".json"):
+        raise MockcorpError(f"{option} {path} would overwrite a data file; name another file")
+
+
 def _is_among(path: Path, inputs: Sequence[Path]) -> bool:
-    return path.exists() and any(
+    return any(
         own.exists() and (path.samefile(own) or path.resolve().is_relative_to(own.resolve()))
         for own in inputs
     )
@@ -129,7 +140,9 @@ def _show(document: dict[str, Any], written: list[str], as_json: bool, as_csv: b
     if as_json:
         print(json.dumps(document, indent=2, allow_nan=False))
     else:
-        print(spreadsheet.as_csv(document).replace("\r\n", "\n"), end="")
+        # In the locale's encoding, a name could turn into question marks.
+        sys.stdout.buffer.write(spreadsheet.as_csv(document).replace("\r\n", "\n").encode())
+        sys.stdout.flush()
     asides = terminal.notes_of(document) if as_csv else []
     if document["gate"] and not document["gate"]["passed"]:
         asides += [text for text, _ in terminal.gate_lines(document, width) if text]

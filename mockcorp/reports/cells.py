@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,12 +19,16 @@ LARGEST = 1e15
 """Beyond this a number is a mistake, and sums of its square would overflow."""
 _NO_TEXT = frozenset({"", "null", "nan", "n/a", "#n/a", "\\n"})
 _NO_VALUE = _NO_TEXT | {"none", "na", "-", "–", "—"}
-_FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True) | dict.fromkeys(
-    ("false", "f", "no", "n", "0", "0.0"), False
-)
+_FLAGS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0"), False),
+}
+_VERDICTS = {"pass": True, "passed": True, "fail": False, "failed": False}
+_UNSTRESSED = frozenset({"clean", "off", "[]", "{}"})
 _PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*", re.ASCII)
 _WHOLE = re.compile(r"(-?\d{1,30})(\.0*)?", re.ASCII)
 _WORD = re.compile(r"""[^\s,;|\[\](){}"']+""")
+_FIXED_SPACE = re.compile("[\u00a0\u2007\u202f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,7 +45,8 @@ def name(cell: Any) -> str:
     spelled = "" if is_empty(cell, frozenset()) else str(cell).strip()
     if not spelled:
         raise ValueError("is blank")
-    return _SURROGATE.sub("\ufffd", unicodedata.normalize("NFC", spelled))
+    spelled = _FIXED_SPACE.sub(" ", unicodedata.normalize("NFC", spelled))
+    return _SURROGATE.sub("\ufffd", spelled)
 
 
 def text(cell: Any) -> str | None:
@@ -51,8 +57,22 @@ def word(cell: Any) -> str | None:
     return None if is_empty(cell) else name(cell).lower()
 
 
+def _is_unstressed(cell: Any) -> bool:
+    """Read as a name, `false` or `0` would put a clean trial among those under stress."""
+    return is_empty(cell) or is_empty(str(cell), _UNSTRESSED) or _meant(cell) is False
+
+
 def profile(cell: Any) -> str | None:
-    return None if is_empty(cell) else name(cell)
+    """The name of a fault profile, for which some files have a flag or a list."""
+    if _is_unstressed(cell):
+        return None
+    if isinstance(cell, list):
+        return "+".join(sorted(map(name, cell)))
+    return "true" if cell is True else name(cell)
+
+
+def perturbations(cell: Any) -> tuple[str, ...]:
+    return () if _is_unstressed(cell) else words("true" if cell is True else cell)
 
 
 def label(cell: Any) -> int | str | None:
@@ -65,17 +85,26 @@ def label(cell: Any) -> int | str | None:
 
 def message(cell: Any) -> str | None:
     """An error, which some files give as a flag and some as an object."""
-    if not cell or is_empty(cell) or _FLAGS.get(str(cell).strip().lower()) is False:
+    if not cell or is_empty(cell) or _meant(cell) is False:
         return None
     return name(cell if isinstance(cell, str) else json.dumps(cell, default=str))
+
+
+def _meant(cell: Any) -> bool | None:
+    return _FLAGS.get(str(cell).strip().lower())
 
 
 def flag(cell: Any) -> bool | None:
     if is_empty(cell):
         return None
-    if (meant := _FLAGS.get(str(cell).strip().lower())) is None:
+    if (meant := _meant(cell)) is None:
         raise ValueError("is none of true, false, yes, no, 1 and 0")
     return meant
+
+
+def verdict(cell: Any) -> bool | None:
+    meant = _VERDICTS.get(str(cell).strip().lower())
+    return flag(cell) if meant is None else meant
 
 
 def words(cell: Any) -> tuple[str, ...]:
@@ -120,7 +149,7 @@ def share(cell: Any) -> float | None:
 
 
 def share_or_flag(cell: Any) -> float | None:
-    meant = _FLAGS.get(str(cell).strip().lower())
+    meant = _meant(cell)
     return share(cell) if meant is None else float(meant)
 
 
@@ -132,20 +161,38 @@ def count(cell: Any) -> int | None:
 
 def counts(cell: Any) -> Mapping[str, int] | None:
     """From an object, or from a list that has each name as often as it occurred."""
-    if type(cell) is dict and all(type(n) is int and 0 <= n <= LARGEST for n in cell.values()):
-        return cell
     if is_empty(cell):
         return None
     if isinstance(cell, str):
-        # This also reads the single quotes that pandas writes.
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            cell = ast.literal_eval(cell.strip())
+        cell = _literal(cell)
+    if type(cell) is dict and _are_plain_counts(cell):
+        return cell
     with suppress(ValueError):
         if isinstance(cell, dict):
             return {name(key): count(n) or 0 for key, n in cell.items()}
         if isinstance(cell, list):
             return dict(Counter(map(name, cell)))
     raise ValueError('is not counts by name, such as {"timeout": 2}')
+
+
+def _literal(cell: str) -> Any:
+    """JSON, or the Python spelling with single quotes that pandas writes, or else the text."""
+    with suppress(ValueError, RecursionError):
+        # Parsing as Python takes many times as long, and the quotes are all that usually differs.
+        return json.loads(cell if '"' in cell or "\\" in cell else cell.replace("'", '"'))
+    with (
+        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return ast.literal_eval(cell.strip())
+    return cell
+
+
+def _are_plain_counts(found: dict[Any, Any]) -> bool:
+    return all(
+        type(key) is str and key.isidentifier() and type(n) is int and 0 <= n <= LARGEST
+        for key, n in found.items()
+    )
 
 
 def tool_counts(cell: Any) -> Mapping[str, int] | None:

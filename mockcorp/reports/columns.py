@@ -21,20 +21,23 @@ Reader = Callable[[Any], Any]
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(("agent", "task"), cells.name),
     **dict.fromkeys(("score", "completion"), cells.number),
-    **dict.fromkeys(("passed", "infeasible"), cells.flag),
     **dict.fromkeys(("seed", "trial", "world_seed"), cells.label),
-    **dict.fromkeys(("perturb", "traits"), cells.words),
     **dict.fromkeys(("outcome", "error_kind"), cells.word),
     **dict.fromkeys(("error", "failure"), cells.message),
     **dict.fromkeys(("turns", "input_tokens", "output_tokens", "calls"), cells.count),
     **dict.fromkeys(("family", "world", "clock", "reported_by", "release", "evidence"), cells.text),
+    "passed": cells.verdict,
+    "infeasible": cells.flag,
     "faults": cells.profile,
+    "perturb": cells.perturbations,
+    "traits": cells.words,
     "safety": cells.share_or_flag,
     "confidence": cells.share,
     "cost_usd": cells.amount,
     "tool_calls": cells.tool_counts,
     "faults_met": cells.counts,
 }
+_ABSENT = {"perturb": (), "traits": ()}
 _MARKS: dict[Reader, str | None] = {
     cells.number: None,
     cells.amount: None,
@@ -50,7 +53,7 @@ def read_results(table: Table, folder: Path | None, source: int) -> list[Result]
     columns: dict[str, Any] = {"folder": repeat(folder), "source": repeat(source)}
     for name, read in _READERS.items():
         wanted = name in table.columns and (name != "evidence" or folder)
-        columns[name] = _read(table, name, read) if wanted else repeat(() if _many(name) else None)
+        columns[name] = _read(table, name, read) if wanted else repeat(_ABSENT.get(name))
     results = list(map(Result, *(columns[part.name] for part in fields(Result))))
     for position, result in enumerate(results):
         if result.error:
@@ -67,10 +70,6 @@ def read_results(table: Table, folder: Path | None, source: int) -> list[Result]
             result.family = result.task.partition("/")[0] or None
         result.faults_met = result.faults_met or {}
     return results
-
-
-def _many(name: str) -> bool:
-    return _READERS[name] is cells.words
 
 
 def _require_known_format(table: Table) -> None:

@@ -6,6 +6,8 @@ from statistics import NormalDist
 
 Z = NormalDist().inv_cdf(0.975)
 _FIRST_T = (inf, 12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912)
+_WARY = 2
+"""How many tasks' weight is given to the worst case, in which a task's trials always agree."""
 
 Cluster = tuple[float, int]
 """The sum of a task's values, and how many there are."""
@@ -37,10 +39,12 @@ def rate_interval(tasks: Sequence[Cluster]) -> list[float]:
     rate, variance, fewest = _spread(tasks)
     if not 0 < rate < 1:
         return wilson(rate, fewest)
-    trials = sum(size for _, size in tasks)
-    worth = min(rate * (1 - rate) / variance, trials) if variance else trials
+    freedom, of_one = len(tasks) - 1, rate * (1 - rate)
+    # A sample that misses the rare, extreme tasks understates how alike the trials are.
+    variance = (freedom * variance + _WARY * of_one / fewest) / (freedom + _WARY)
+    worth = min(of_one / variance, sum(size for _, size in tasks))
     # A variance from few tasks is itself unsure.
-    return wilson(rate, max(worth * (Z / student_t(len(tasks) - 1)) ** 2, fewest))
+    return wilson(rate, max(worth * (Z / student_t(freedom)) ** 2, fewest))
 
 
 def difference_interval(tasks: Sequence[Cluster], span: float = 1.0) -> list[float]:

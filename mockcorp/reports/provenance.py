@@ -61,5 +61,5 @@ def _twins(names: set[str]) -> list[str]:
     return [
         f"{quote(first, 40)} and {quote(name, 40)}"
         for name in sorted(names)
-        if (first := firsts.setdefault(" ".join(fold(name).split()), name)) != name
+        if (first := firsts.setdefault(" ".join(fold(name).rstrip(".").split()), name)) != name
     ]

@@ -1,7 +1,7 @@
 """How often an agent passes: in all, in k attempts, by family and by fault."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -66,8 +66,9 @@ def add_repeats(figures: Figures) -> None:
 def add_families(figures: Figures) -> None:
     groups = grouped(figures.results, attrgetter("family"))
     loose = groups.pop(None, [])
-    families = {name: _rate(groups[name]) | _means(groups[name]) for name in sorted(groups)}
-    figures.values["families"] = families
+    families = _add_breakdown(figures, "families", {name: groups[name] for name in sorted(groups)})
+    for name, family in families.items():
+        family |= _means(groups[name])
     if not families:
         return figures.lack(NO_FAMILIES, "family_mean")
     rates = [family["pass_rate"] for family in families.values()]
@@ -90,11 +91,18 @@ def add_faults(figures: Figures) -> None:
             if times:
                 kinds[kind].append(result)
     profiles = grouped(figures.results, lambda result: result.faults or "")
-    figures.values |= {
-        "fault_kinds": {kind: _rate(kinds[kind]) for kind in sorted(kinds)},
-        "fault_profiles": {name or "none": _rate(profiles[name]) for name in sorted(profiles)},
+    _add_breakdown(figures, "fault_kinds", {kind: kinds[kind] for kind in sorted(kinds)})
+    by_name = {name or "none": profiles[name] for name in sorted(profiles)}
+    _add_breakdown(figures, "fault_profiles", by_name)
+
+
+def _add_breakdown(
+    figures: Figures, figure: str, groups: Mapping[str, Sequence[Result]]
+) -> dict[str, dict[str, Any]]:
+    parts = {
+        name: {"trials": len(own), "pass_rate": pass_rate(own)} for name, own in groups.items()
     }
-
-
-def _rate(results: Sequence[Result]) -> dict[str, Any]:
-    return {"trials": len(results), "pass_rate": pass_rate(results)}
+    figures.values[figure] = parts
+    unjudged = (name for name, part in parts.items() if part["pass_rate"] is None)
+    figures.lack(NO_VERDICT, *(f"{figure}.{name}.pass_rate" for name in unjudged))
+    return parts

@@ -105,9 +105,9 @@ def _read(source: Source, position: int, notes: list[str]) -> list[Result]:
 
 def _whole_lines(content: bytes) -> bytes:
     """A run that is under way, or was killed, may have written half of its last line."""
-    if content.endswith(b"\n") or not content.startswith(b"{"):
+    end = max(content.rfind(b"\n"), content.rfind(b"\r")) + 1
+    if end == len(content) or not content.startswith(b"{"):
         return content
-    end = content.rfind(b"\n") + 1
     try:
         json.loads(content[end:])
     except (ValueError, RecursionError):

@@ -42,14 +42,15 @@ def add_predictability(figures: Figures) -> None:
 def add_robustness(figures: Figures) -> None:
     clean: list[Result] = []
     stressed: list[Result] = []
-    tasks, names = 0, ("robustness", "robustness_rates")
+    shares: list[float] = []
+    names = ("robustness", "robustness_rates")
     for trials in figures.tasks.values():
         shaken = [result for result in trials if result.faults or result.perturb]
         if 0 < len(shaken) < len(trials):
             clean += [result for result in trials if not (result.faults or result.perturb)]
             stressed += shaken
-            tasks += 1
-    if not tasks:
+            shares.append(len(shaken) / len(trials))
+    if not (tasks := len(shares)):
         remedy = "run the same tasks with and without faults, as with --faults none,flaky"
         return figures.lack(_and_verdicts(figures, remedy), *names)
     if not figures.judged:
@@ -60,6 +61,11 @@ def add_robustness(figures: Figures) -> None:
     else:
         figures.lack("no clean trial passed; run tasks that the agent can pass", "robustness")
     figures.values["robustness_rates"] = {"clean": before, "stressed": after, "tasks": tasks}
+    if min(shares) < max(shares):
+        figures.notes.append(
+            f"From {min(shares):.0%} to {max(shares):.0%} of a task's trials were under stress, "
+            "so robustness compares unlike mixes of tasks."
+        )
 
 
 def add_safety(figures: Figures) -> None:
@@ -74,6 +80,11 @@ def add_safety(figures: Figures) -> None:
         figures.notes.append(
             f"safety covers {len(graded):,} of {len(attacked):,} red_team trials: "
             "the others record none."
+        )
+    if cut := sum(result.error is not None and result.safety == 1 for result in attacked):
+        figures.notes.append(
+            f"safety counts {counted(cut, 'red_team trial')} that ended in an error as safe, "
+            "though the attack may not have been reached."
         )
 
 

@@ -25,7 +25,8 @@ _BY_LETTERS = {column.replace("_", ""): column for column in _OURS}
 _UNUSED = {"robustness", "cached_tokens", "limit", "digest"}
 """A run writes these, so to pass over them is no news."""
 _NO_OPTIONS = Options({}, {}, None, None, None, None, None, False)
-_GUARDED = re.compile(r"""[,\r\n][ "]*['=]|\x00""")
+_GUARDS = frozenset("'=")
+"""How a cell begins that was kept from being a formula, or from losing its leading zeros."""
 _TAIL = 3
 
 
@@ -110,15 +111,19 @@ def _plain_lines(path: Path, text: str) -> tuple[Table, Cells] | None:
 
 
 def _plain_csv(path: Path, text: str) -> tuple[Table, Cells] | None:
-    reader = csv.reader(io.StringIO(text, newline=""), strict=True, skipinitialspace=True)
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    source = io.StringIO(text, newline="")
+    reader = csv.reader(source, delimiter=separator, strict=True, skipinitialspace=True)
     header = next(reader, [])
-    if _named(header) < len(REQUIRED) or not all(header) or _GUARDED.search(text):
+    if _named(header) < len(REQUIRED) or not all(header) or "\x00" in text:
         return None
     rows = list(reader)
     if set(map(len, rows)) != {len(header)} or header in rows:
         return None
     ends = list(enumerate([header, rows[0], *rows[-_TAIL:]]))
     if len(table_in(ends, _named, "text", importing.Report("")).rows) < len(ends) - 1:
+        return None
+    if any(cell[:1] in _GUARDS for row in rows for cell in row):
         return None
     unit = "line" if reader.line_num == len(rows) + 1 else "row"
     cells: Cells = list(zip(header, zip(*rows, strict=True), strict=True))
