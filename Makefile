@@ -39,6 +39,8 @@ bench: $(VENV)/.runtime
 	$(BIN)/python benchmarks/episodes.py
 	$(BIN)/python benchmarks/held_requests.py
 	$(BIN)/python benchmarks/worlds.py
+	$(BIN)/python benchmarks/reports.py
+	$(BIN)/python benchmarks/intervals.py
 
 reference: $(VENV)/.runtime
 	$(BIN)/python scripts/reference.py
