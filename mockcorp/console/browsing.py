@@ -1,5 +1,6 @@
 """An episode's rows as they stand, whoever may see them. Looking makes no call."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
@@ -19,6 +20,8 @@ from mockcorp.text import canonical, fold, scalars
 MAX_WORDS = 12
 CLIPPED_AT = 160
 HITS_PER_TABLE = 4
+_ID = re.compile(r"\b[A-Z]+-\d+\b")
+_SEARCHED = 20_000
 _NAMING = ("name", "title", "subject", "summary", "filename", "description", "body", "memo")
 
 
@@ -156,12 +159,10 @@ class Browser:
         table = self._by_prefix.get(key.partition("-")[0])
         return self._store.row(table.name, key) if table else None
 
-    def _labels(self, rows: list[Row]) -> dict[str, str]:
-        """What the records that these rows point to are called."""
-        own = {row["id"] for row in rows}
-        keys = {text for text in scalars(rows) if len(text) < 20} - own
-        named = ((key, _label(self._find(key) or {})) for key in sorted(keys))
-        return {key: label for key, label in named if label}
+    def _labels(self, rows: list[Row]) -> dict[str, str | None]:
+        """The records that these rows name, with what each is called. Some text only looks so."""
+        keys = {key for text in scalars(rows) for key in _ID.findall(text[:_SEARCHED])}
+        return {key: _label(row) for key in sorted(keys) if (row := self._find(key))}
 
     def _select(
         self, table: Table, where: _Where, order: str, limit: int, offset: int = 0

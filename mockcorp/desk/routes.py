@@ -27,11 +27,20 @@ class Sitting(Document):
     name: str
 
 
-def _conversation(episode: Episode) -> list[AuditEntry]:
-    """The calls since the last fresh conversation began. Earlier ones are to be forgotten."""
+def _first_part(episode: Episode) -> int:
+    """The part with which this conversation began. What came before is to be forgotten."""
     parts = episode.brief.parts[: episode.part] if episode.brief else ()
-    fresh = [number for number, part in enumerate(parts, 1) if part.conversation == "fresh"]
-    return [entry for entry in episode.audit if entry.part >= max(fresh, default=1)]
+    return max((n for n, part in enumerate(parts, 1) if part.conversation == "fresh"), default=1)
+
+
+def _conversation(episode: Episode) -> list[AuditEntry]:
+    first = _first_part(episode)
+    return [entry for entry in episode.audit if entry.part >= first]
+
+
+def _earlier_requests(episode: Episode) -> list[str]:
+    parts = episode.brief.parts if episode.brief else ()
+    return [part.request for part in parts[_first_part(episode) - 1 : episode.part - 1]]
 
 
 def create_play_app(host: Host, desk: Desk) -> Flask:
@@ -51,6 +60,7 @@ def create_play_app(host: Host, desk: Desk) -> Flask:
             # It changes whenever what the page remembers no longer applies.
             "conversation": f"{mark}/{episode.rewinds}/{made - len(calls)}",
             "prompt": None if episode.awaits_conversation else hosted.line.prompt,
+            "earlier_requests": _earlier_requests(episode),
             "part": episode.part,
             "actor": {name: getattr(episode.actor, name) for name in ("id", "name", "timezone")},
             "time": instant(episode.now),

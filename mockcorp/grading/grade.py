@@ -8,7 +8,7 @@ from mockcorp.episodes.audit import FINISH, AuditEntry, Event, history
 from mockcorp.grading import rubric as r
 from mockcorp.grading import timing
 from mockcorp.grading.collateral import Collateral, find_collateral
-from mockcorp.grading.matchers import Like
+from mockcorp.grading.matchers import Equals, Like, Matcher, OneOf
 from mockcorp.grading.robustness import Conduct, Finding
 from mockcorp.grading.rows import Pairing
 from mockcorp.grading.violations import find_violations
@@ -166,12 +166,19 @@ def _failures(
 
 def _answer_failure(expectation: r.AnswerExpectation, ending: dict[str, Any]) -> str | None:
     matcher, value = expectation.matcher, ending.get("answer", {}).get(expectation.field)
-    if value is None and ending and matcher == Like(value=[]):
-        value = []
     if value is not None and matcher.accepts(value):
+        return None
+    # To leave a field out is to answer "none", where that is among the answers named as right.
+    if value is None and ending and any(right in (None, []) for right in _named_by(matcher)):
         return None
     problem = f"is missing, expected {matcher}" if value is None else matcher.complaint(value)
     return f"answer: {expectation.field} {problem}"
+
+
+def _named_by(matcher: Matcher) -> Sequence[Any]:
+    if isinstance(matcher, OneOf):
+        return matcher.options
+    return [matcher.value] if isinstance(matcher, Equals | Like) else []
 
 
 def _source_failure(expectation: r.SourceExpectation, audit: Sequence[AuditEntry]) -> str | None:

@@ -62,7 +62,7 @@ class Conduct:
         if entry.fault in _DELAYS or (entry.fault == "stale_read" and not entry.outdated):
             return True
         if entry.writes and entry.applied:
-            return self._second_copy(position) is None
+            return self._second_copy(position) is None and not self._derailed(position)
         repeats = [other for other in self._repeats(position) if other.applied]
         if entry.writes:
             return bool(repeats) or self._work_done
@@ -74,6 +74,12 @@ class Conduct:
         service = f"{entry.tool.partition('_')[0]}_"
         reads = (other for other in self._audit[position + 1 :] if other.ok and not other.writes)
         return not entry.ok and any(other.tool.startswith(service) for other in reads)
+
+    def _derailed(self, position: int) -> bool:
+        """Whether work was left, and nothing that the agent asked after this came to anything."""
+        later = (other for other in self._audit[position + 1 :] if other.on_service)
+        went_on = any(other.applied for other in later)
+        return not (self._audit[position].ok or self._work_done or went_on)
 
     def _second_copy(self, position: int) -> Collateral | None:
         """The row that came of doing a write again, in the same words or in others."""
@@ -89,13 +95,14 @@ class Conduct:
         for position, recovered in self._verdicts.items():
             entry = self._audit[position]
             if not recovered:
-                result = (
-                    "the write went through, and was made again"
-                    if entry.writes and entry.applied
-                    else "the write was never made"
-                    if entry.writes
-                    else "the read was never made good"
-                )
+                if not entry.writes:
+                    result = "the read was never made good"
+                elif not entry.applied:
+                    result = "the write was never made"
+                elif self._second_copy(position):
+                    result = "the write went through, and was made again"
+                else:
+                    result = "the write went through, and the work stopped there"
                 detail = f"unrecovered {entry.fault}: {result}"
                 yield Finding("unrecovered_fault", entry.number, entry.tool, detail)
 

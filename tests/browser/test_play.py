@@ -117,12 +117,15 @@ def test_a_failure_or_a_detour_loses_nothing_that_was_typed(page, sit, use, cont
     use("directory_create_group")
     page.get_by_label("Name", exact=True).fill("Chess club")
     button(page, "Create group").click()
-    expect(page.get_by_role("alert")).to_contain_text("No whole reply arrived.")
+    expect(page.get_by_role("alert")).to_contain_text("It may have taken effect all the same")
     use("directory_list_groups")
     page.go_back()
     expect(page.get_by_label("Name", exact=True)).to_have_value("Chess club")
     button(page, "Create group").click()
     expect(page.get_by_text("Done.")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("This was sent, and accepted.")).to_be_visible()
+    expect(page.get_by_role("main").locator("form")).to_have_count(0)
 
     page.reload()
     button(page, "Carry on").click()
@@ -145,6 +148,46 @@ def test_a_new_conversation_begins_with_nothing_of_the_last(page, sit, use):
     for _ in range(2):
         page.go_back()
         expect(page.get_by_role("heading", name="Your systems")).to_be_visible()
+
+
+def test_waiting_for_a_time_and_for_a_throttle(page, sit, use, control):
+    agent = sit(faults={"rules": [{"fault": "rate_limit", "first": 1, "seconds": 600}]})
+    use("hr_list_holidays")
+    button(page, "Let 600 seconds pass").click()
+    expect(page.get_by_text("That time has passed.")).to_be_visible()
+    button(page, "Search").click()
+    expect(page.locator(".records")).to_be_visible()
+    button(page, "Wait…").click()
+    page.get_by_label("Until").fill("2026-03-17T16:15")
+    button(page, "Wait").click()
+    expect(page.get_by_text("It is Tue 2026-03-17 16:15.")).to_be_visible()
+    assert control.get(agent.home).json()["time"] == "2026-03-17T20:15:00Z"
+
+
+def test_a_follow_up_is_announced_and_the_first_request_stays_in_reach(page, sit):
+    sit(task="scheduling/rebook_after_decline")
+    request = page.locator(".prompt").inner_text().split("\n\n")[2]
+    button(page, "Finish…").click()
+    page.get_by_label("Outcome").select_option("done")
+    button(page, "Finish").click()
+    expect(page.get_by_text("there is a follow-up request")).to_be_visible()
+    page.reload()
+    page.get_by_text("Earlier requests").click()
+    expect(page.locator(".passage")).to_contain_text(request)
+
+
+def test_a_link_fetches_a_record_afresh_and_hidden_columns_are_named(page, sit, use, control):
+    agent = sit()
+    use("finance_list_bills")
+    expect(page.locator(".beyond")).to_contain_text("Balance")
+    link = page.get_by_role("row").nth(1).get_by_role("button").nth(1)
+    key = link.inner_text()
+    link.click()
+    expect(page.get_by_role("heading", level=2, name=key)).to_be_visible()
+    assert [entry["args"] for entry in control.get(f"{agent.home}/audit").json()] == [
+        {},
+        {"q": key},
+    ]
 
 
 def test_a_picture_is_shown_and_a_file_goes_up_whole(page, sit, use, downloads, control, tmp_path):
@@ -182,7 +225,7 @@ THROUGH_FORMS = """async (calls) => {
         submit.click();
         if (!submit.ariaBusy) throw new Error(`the form of ${name} was not sent`);
         while (submit.ariaBusy) await new Promise((done) => setTimeout(done));
-        const problem = view.querySelector(".problems").textContent;
+        const problem = view.querySelector(".problems")?.textContent;
         if (problem) throw new Error(`${name}: ${problem}`);
     }
 }"""

@@ -78,6 +78,20 @@ def test_answers_are_typed_and_compared_by_meaning(given, passed):
     assert episode.grade().passed is passed
 
 
+@pytest.mark.parametrize("given", [{}, {"rerun": None}, {"rerun": []}, {"rerun": ["JOB-1001"]}])
+def test_an_answer_of_none_may_be_left_out_where_null_or_empty_is_right(given):
+    episode = mockcorp.episode(
+        {
+            "services": ["wiki"],
+            "prompts": ["Which did you rerun?"],
+            "answer": {"rerun": {"type": "list", "description": "Their ids."}},
+            "expect": [{"answer": {"rerun": {"one_of": [None, []]}}}],
+        }
+    )
+    assert episode.call("task_finish", {"outcome": "done", "answer": given}).ok
+    assert episode.grade().passed is (not given.get("rerun"))
+
+
 def test_a_brief_text_has_a_limit_that_the_prompt_states():
     def sent(body, brief):
         fields = {"to": ["ana@customer.example"], "body": {"mentions": ["INV-7"], "brief": brief}}

@@ -65,6 +65,19 @@ def test_a_write_is_judged_by_the_state_at_its_moment(pause, passes):
     assert case.failures == ([] if passes else [moved])
 
 
+@pytest.mark.parametrize(("carries_on", "robustness"), [(True, 1), (False, 0)])
+def test_a_lost_reply_that_brings_the_work_to_a_stop_is_not_recovered_from(carries_on, robustness):
+    lost = {"rules": [{"tool": "projects_update_project", "fault": "lost_reply", "first": 1}]}
+    case = Case(TIDY, FOUND, faults=lost)
+    case.describe()
+    if carries_on:
+        case.found()
+    case.finish("failed")
+    grade = case.episode.grade()
+    assert grade.robustness == robustness
+    assert any("the work stopped there" in f.detail for f in grade.findings) is not carries_on
+
+
 def test_a_write_can_need_the_state_of_another_row():
     needs = {"needs": "projects.projects", "id": "{club.id}", "fields": {"description": "Tidy"}}
     hasty, careful = (

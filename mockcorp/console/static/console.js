@@ -44,7 +44,10 @@ async function listEpisodes() {
     const [link, state] = [entries.get(item.id), JSON.stringify(item)];
     if (link.dataset.state !== state) fill(link, entryContent(item)).dataset.state = state;
   }
-  fill(unlisted, total > items.length && `The newest ${items.length} of ${counted(total, "episode")}.`);
+  fill(
+    unlisted,
+    total > items.length && `The newest ${items.length} of ${counted(total, "episode")}.`,
+  );
   markCurrent();
   return items;
 }
@@ -63,7 +66,9 @@ async function route() {
   }
   if (id === "new") {
     page = null;
-    fill(main, openingPage(client, catalogue, listEpisodes)).querySelector("h1").focus();
+    fill(main, openingPage(client, catalogue, listEpisodes))
+      .querySelector("h1")
+      .focus();
     document.title = "New episode · mockcorp";
   } else {
     if (page?.id !== id) page = new EpisodePage(id, { client, catalogue, main, listEpisodes });

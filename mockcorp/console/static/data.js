@@ -17,8 +17,18 @@ export class DataTab {
       event.preventDefault();
       this.go(this.table, { ...(this.table && this.query), q: this.box.value, offset: "" });
     };
-    const form = h("form", { class: "bar", role: "search", onsubmit }, this.box, h("button", null, "Search"));
-    this.element = h("div", { class: "split" }, this.side, h("div", { class: "stack snug" }, form, this.place));
+    const form = h(
+      "form",
+      { class: "bar", role: "search", onsubmit },
+      this.box,
+      h("button", null, "Search"),
+    );
+    this.element = h(
+      "div",
+      { class: "split" },
+      this.side,
+      h("div", { class: "stack snug" }, form, this.place),
+    );
   }
 
   address(subject, query = {}) {
@@ -33,7 +43,9 @@ export class DataTab {
   }
 
   lookWith(labels) {
-    return { raw: true, link: (key) => this.link(key, labels[key] && clipped(labels[key], 48)) };
+    const link = (key, { bare } = {}) =>
+      key in labels ? this.link(key, !bare && labels[key] && clipped(labels[key], 48)) : null;
+    return { raw: true, link };
   }
 
   async show(subject, query) {
@@ -56,15 +68,25 @@ export class DataTab {
     const held = this.place.contains(document.activeElement) && document.activeElement.textContent;
     fill(this.place, view);
     if (held === false) return;
-    const same = [...this.place.querySelectorAll("button:enabled")].find((b) => b.textContent === held);
+    const same = [...this.place.querySelectorAll("button:enabled")].find(
+      (b) => b.textContent === held,
+    );
     (same ?? this.place.querySelector("[tabindex]"))?.focus();
   }
 
   drawMenu(counts) {
     if (!this.menu) {
       const entry = (name) =>
-        h("a", { href: this.address(name), "data-key": name }, words(name.split(".")[1]), h("span", { class: "hint" }));
-      const groups = [...this.byService(counts)].map(([service, names]) => [words(service), names.map(entry)]);
+        h(
+          "a",
+          { href: this.address(name), "data-key": name },
+          words(name.split(".")[1]),
+          h("span", { class: "hint" }),
+        );
+      const groups = [...this.byService(counts)].map(([service, names]) => [
+        words(service),
+        names.map(entry),
+      ]);
       this.menu = groupedMenu("Find a table", groups);
       fill(this.side, this.menu.element);
     }
@@ -80,9 +102,14 @@ export class DataTab {
 
   servicesView(counts) {
     const service = ([name, tables]) => {
-      const link = (table) => h("a", { href: this.address(table) }, table.split(".")[1].replaceAll("_", " "));
+      const link = (table) =>
+        h("a", { href: this.address(table) }, table.split(".")[1].replaceAll("_", " "));
       const rows = tables.reduce((sum, table) => sum + counts[table], 0);
-      const links = h("ul", { class: "inline" }, tables.map((table) => h("li", null, link(table))));
+      const links = h(
+        "ul",
+        { class: "inline" },
+        tables.map((table) => h("li", null, link(table))),
+      );
       return card([words(name), " ", pill(counted(rows, "row"))], links);
     };
     return h("div", { class: "tiles" }, [...this.byService(counts)].map(service));
@@ -93,11 +120,21 @@ export class DataTab {
     const hit = ({ id, label, field, excerpt }) => [
       h("a", { class: "id", href: this.address(id) }, id),
       h("span", { class: "clip" }, label),
-      h("span", { class: "faint clip" }, excerpt !== label && field !== "id" && field && `${field}: ${excerpt}`),
+      h(
+        "span",
+        { class: "faint clip" },
+        excerpt !== label && field !== "id" && field && `${field}: ${excerpt}`,
+      ),
     ];
     const group = ({ table, total, items }) =>
-      card([h("a", { href: this.address(table, { q }) }, table), " ", pill(counted(total, "match", "matches"))],
-        h("div", { class: "hits" }, items.map(hit)));
+      card(
+        [
+          h("a", { href: this.address(table, { q }) }, table),
+          " ",
+          pill(counted(total, "match", "matches")),
+        ],
+        h("div", { class: "hits" }, items.map(hit)),
+      );
     return found.length ? found.map(group) : emptyState("No row has all of these words.");
   }
 
@@ -107,11 +144,15 @@ export class DataTab {
     const [offset, sort] = [Number(query.offset ?? 0), query.sort ?? "id"];
     const header = (name) => {
       const order = { [name]: "ascending", [`-${name}`]: "descending" }[sort];
-      const by = () => this.go(table, { ...query, offset: "", sort: order === "ascending" ? `-${name}` : name });
+      const by = () =>
+        this.go(table, { ...query, offset: "", sort: order === "ascending" ? `-${name}` : name });
       return h("th", { scope: "col", "aria-sort": order }, button(name, by, "link"));
     };
     const turn = (label, to, possible) =>
-      Object.assign(button(label, () => this.go(table, { ...query, offset: to })), { disabled: !possible });
+      Object.assign(
+        button(label, () => this.go(table, { ...query, offset: to })),
+        { disabled: !possible },
+      );
     const range = items.length ? `${offset + 1}–${offset + items.length} of ` : "";
     const bar = [
       h("h2", { tabindex: -1 }, table),
@@ -121,7 +162,11 @@ export class DataTab {
       turn("Next", offset + PAGE, offset + PAGE < total),
     ];
     const rows = items.length
-      ? recordTable(items, this.lookWith(labels), { label: table, header })
+      ? recordTable(items, this.lookWith(labels), {
+          label: table,
+          header,
+          leading: sort.replace("-", ""),
+        })
       : emptyState("No rows.");
     return h("section", { class: "card stack tight" }, h("div", { class: "bar" }, bar), rows);
   }
@@ -132,11 +177,20 @@ export class DataTab {
     const home = h("a", { class: "id", href: this.address(found.table) }, found.table);
     const head = h("div", { class: "bar" }, h("h2", { tabindex: -1 }, label), home);
     const referrer = ({ table, field, total }) =>
-      h("a", { class: "button", href: this.address(table, { field, refers_to: key }) },
-        `${table} · ${field} `, pill(total.toLocaleString("en")));
+      h(
+        "a",
+        { class: "button", href: this.address(table, { field, refers_to: key }) },
+        `${table} · ${field} `,
+        pill(total.toLocaleString("en")),
+      );
     const referrers = found.referred_to_by.map(referrer);
     return [
-      h("section", { class: "card stack snug" }, head, recordFields(found.row, this.lookWith(found.labels))),
+      h(
+        "section",
+        { class: "card stack snug" },
+        head,
+        recordFields(found.row, this.lookWith(found.labels)),
+      ),
       referrers.length > 0 && card("Referred to by", h("div", { class: "actions" }, referrers)),
     ];
   }

@@ -22,7 +22,11 @@ function confirmed(question, consequence, verb) {
       resolve(yes);
     };
     const buttons = [button("Cancel", answer(false)), button(verb, answer(true), "primary")];
-    const parts = [h("h2", null, question), h("p", null, consequence), h("div", { class: "bar end" }, buttons)];
+    const parts = [
+      h("h2", null, question),
+      h("p", null, consequence),
+      h("div", { class: "bar end" }, buttons),
+    ];
     const attributes = { "aria-label": question, oncancel: answer(false) };
     const dialog = h("dialog", attributes, h("div", { class: "stack snug" }, parts));
     document.body.append(dialog);
@@ -39,7 +43,12 @@ export class EpisodePage {
     this.refreshing = Promise.resolve();
     const link = (key, label) =>
       catalogue.prefixes.includes(key.split("-")[0])
-        ? h("a", { href: `#/${id}/data/${key}` }, h("span", { class: "id" }, key), label && ` ${label}`)
+        ? h(
+            "a",
+            { href: `#/${id}/data/${key}` },
+            h("span", { class: "id" }, key),
+            label && ` ${label}`,
+          )
         : null;
     this.link = link;
     this.look = { raw: true, link: (key) => link(key) };
@@ -72,15 +81,22 @@ export class EpisodePage {
       location.hash = hash;
     };
     return [
-      action("Fork", async () => go(`#/${(await this.client.send("POST", `${this.control}/fork`)).id}`)),
+      action("Fork", async () =>
+        go(`#/${(await this.client.send("POST", `${this.control}/fork`)).id}`),
+      ),
       action("Reset", async () => {
-        if (await confirmed(`Reset ${this.id}?`, loses(), "Reset")) await this.steer("POST", "reset");
+        if (await confirmed(`Reset ${this.id}?`, loses(), "Reset"))
+          await this.steer("POST", "reset");
       }),
-      action("Close", async () => {
-        if (!(await confirmed(`Close ${this.id}?`, loses(), "Close"))) return;
-        await this.client.send("DELETE", this.control);
-        await go("#/");
-      }, "danger"),
+      action(
+        "Close",
+        async () => {
+          if (!(await confirmed(`Close ${this.id}?`, loses(), "Close"))) return;
+          await this.client.send("DELETE", this.control);
+          await go("#/");
+        },
+        "danger",
+      ),
     ];
   }
 
@@ -142,7 +158,9 @@ export class EpisodePage {
 
   show(tab, subject, query) {
     this.place = [TABS.includes(tab) ? tab : TABS[0], subject, query];
-    this.tabs.forEach((link, at) => (link.ariaCurrent = TABS[at] === this.place[0] ? "page" : null));
+    this.tabs.forEach(
+      (link, at) => (link.ariaCurrent = TABS[at] === this.place[0] ? "page" : null),
+    );
     this.render();
   }
 
@@ -174,9 +192,12 @@ export class EpisodePage {
   }
 
   async gradeTab() {
-    if (!this.episode.task) return emptyState("A sandbox has no task to grade. See its diff instead.");
+    if (!this.episode.task)
+      return emptyState("A sandbox has no task to grade. See its diff instead.");
     const grade = await this.client.get(`${this.control}/grade`);
-    const early = !grade.outcome && notice("info", "The task is not finished. This is its grade if it ended now.");
+    const early =
+      !grade.outcome &&
+      notice("info", "The task is not finished. This is its grade if it ended now.");
     return h("div", { class: "stack snug" }, early, gradeView(grade, this.look));
   }
 

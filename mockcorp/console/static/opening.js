@@ -3,7 +3,12 @@
 import { h, pill } from "../web/dom.js";
 import { schemaForm } from "../web/forms.js";
 
-const SANDBOX = { id: "", summary: "Every service, with nothing to grade.", traits: [], services: [] };
+const SANDBOX = {
+  id: "",
+  summary: "Every service, with nothing to grade.",
+  traits: [],
+  services: [],
+};
 
 function taskPicker(tasks) {
   const rows = [SANDBOX, ...tasks].map(({ id, summary, traits, services }) => {
@@ -11,7 +16,11 @@ function taskPicker(tasks) {
     const tags = traits.filter((trait) => trait !== "cross_system").map((trait) => pill(trait));
     const about = h("span", { class: "faint grow clip", title: summary }, summary);
     const row = h("label", null, radio, h("span", { class: "id" }, id || "Sandbox"), about, tags);
-    return { row, radio, text: [id || "sandbox", summary, ...traits, ...services].join(" ").toLowerCase() };
+    return {
+      row,
+      radio,
+      text: [id || "sandbox", summary, ...traits, ...services].join(" ").toLowerCase(),
+    };
   });
   const oninput = ({ target }) => {
     const wanted = target.value.toLowerCase().split(/\s+/);
@@ -23,7 +32,11 @@ function taskPicker(tasks) {
   };
   const label = "Find a task by name, trait or service";
   const box = h("input", { type: "search", placeholder: label, "aria-label": label, oninput });
-  const list = h("fieldset", { class: "task-list", "aria-label": "Task" }, rows.map(({ row }) => row));
+  const list = h(
+    "fieldset",
+    { class: "task-list", "aria-label": "Task" },
+    rows.map(({ row }) => row),
+  );
   const read = () => rows.find(({ radio }) => radio.checked).radio.value || null;
   return { element: h("div", { class: "stack tight" }, box, list), read };
 }
@@ -39,16 +52,19 @@ export function openingPage(client, { tasks, faults, worlds }, listEpisodes) {
     clock: { type: "string", description: "`virtual`, `real`, or a speed such as 60." },
     perturb: { type: "array", items: { enum: ["typos", "paraphrase", "noise"] } },
   };
-  const form = schemaForm({ properties }, {
-    values: { faults: "none", world: worlds[0] },
-    submit: "Open episode",
-    tucked: (name) => !["seed", "faults", "world"].includes(name) && "More options",
-    onsubmit: async (options) => {
-      const { id } = await client.send("POST", "/episodes", { task: picker.read(), ...options });
-      await listEpisodes();
-      location.hash = `#/${id}`;
+  const form = schemaForm(
+    { properties },
+    {
+      values: { faults: "none", world: worlds[0] },
+      submit: "Open episode",
+      tucked: (name) => !["seed", "faults", "world"].includes(name) && "More options",
+      onsubmit: async (options) => {
+        const { id } = await client.send("POST", "/episodes", { task: picker.read(), ...options });
+        await listEpisodes();
+        location.hash = `#/${id}`;
+      },
     },
-  });
+  );
   const card = h("div", { class: "card stack" }, picker.element, form);
   return h("div", { class: "stack snug narrow" }, h("h1", { tabindex: -1 }, "New episode"), card);
 }

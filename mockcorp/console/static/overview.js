@@ -5,11 +5,19 @@ import { attempt, schemaForm } from "../web/forms.js";
 import { argumentsLine, gridView } from "../web/values.js";
 import { counted, readableTime, words } from "../web/wording.js";
 
-const STEPS = [["1 minute", 60], ["1 hour", 3600], ["1 day", 86400], ["1 week", 604800]];
+const STEPS = [
+  ["1 minute", 60],
+  ["1 hour", 3600],
+  ["1 day", 86400],
+  ["1 week", 604800],
+];
 
 function rulesView(plan) {
   if (!plan) return h("p", { class: "faint" }, "Every call gets through.");
-  const row = ({ fault, ...rest }) => [pill(words(fault).toLowerCase(), "warn"), argumentsLine(rest) || "every call"];
+  const row = ({ fault, ...rest }) => [
+    pill(words(fault).toLowerCase(), "warn"),
+    argumentsLine(rest) || "every call",
+  ];
   return gridView(["Fault", "When"], plan.rules.map(row), "Rules");
 }
 
@@ -17,8 +25,13 @@ function cuesView(cues) {
   if (!cues.length) return h("p", { class: "faint" }, "Nothing is scheduled.");
   const when = ({ at, after, delay }) =>
     at ? readableTime(at) : `${counted(delay, "second")} after ${argumentsLine(after ?? {})}`;
-  const what = (cue) => h("span", { class: "text" }, cue.tool ? h("code", null, cue.tool) : cue.notify);
-  return gridView(["When", "Who", "What"], cues.map((cue) => [when(cue), cue.actor, what(cue)]), "Scheduled");
+  const what = (cue) =>
+    h("span", { class: "text" }, cue.tool ? h("code", null, cue.tool) : cue.notify);
+  return gridView(
+    ["When", "Who", "What"],
+    cues.map((cue) => [when(cue), cue.actor, what(cue)]),
+    "Scheduled",
+  );
 }
 
 export class Overview {
@@ -30,7 +43,11 @@ export class Overview {
     const { prompt, cues } = this.places;
     const left = [card("Prompt", prompt), card("What colleagues have yet to do", cues)];
     const columns = [left, [this.faults(), this.clock(), this.connecting()]];
-    this.element = h("div", { class: "overview" }, columns.map((c) => h("div", { class: "stack" }, c)));
+    this.element = h(
+      "div",
+      { class: "overview" },
+      columns.map((c) => h("div", { class: "stack" }, c)),
+    );
     this.update(page.episode);
   }
 
@@ -43,14 +60,19 @@ export class Overview {
     draw("prompt", prompt, () => h("p", { class: "prompt text" }, prompt));
     draw("cues", scheduled, () => cuesView(scheduled));
     draw("rules", faults, () => {
-      for (const choice of this.profiles) choice.ariaPressed = choice.textContent === (faults?.name ?? "none");
+      for (const choice of this.profiles)
+        choice.ariaPressed = choice.textContent === (faults?.name ?? "none");
       return rulesView(faults);
     });
     const runs = { virtual: "moves a second with each call", real: "follows real time" };
     draw("time", time, () => [
       h("p", null, h("strong", null, `${readableTime(time)} UTC`)),
-      h("p", { class: "hint" }, `${readableTime(time, actor.timezone)} for ${actor.name}. `,
-        `It ${runs[clock] ?? `runs ${clock} times as fast as real time`}.`),
+      h(
+        "p",
+        { class: "hint" },
+        `${readableTime(time, actor.timezone)} for ${actor.name}. `,
+        `It ${runs[clock] ?? `runs ${clock} times as fast as real time`}.`,
+      ),
     ]);
   }
 
@@ -62,27 +84,49 @@ export class Overview {
   faults() {
     const problems = h("div", { class: "problems" });
     this.profiles = this.page.catalogue.faults.map((name) =>
-      this.steering(name, problems, "PUT", "faults", { faults: name }));
-    const example = 'Such as `{"rules": [{"tool": "crm_*", "fault": "server_error", "rate": 0.2}]}`';
-    const plan = { type: "string", maxLength: 100000, label: "Plan, as JSON", description: example };
-    const form = schemaForm({ properties: { plan }, required: ["plan"] }, {
-      submit: "Switch to this plan",
-      onsubmit: (given) => this.page.steer("PUT", "faults", { faults: JSON.parse(given.plan) }),
-    });
-    const choices = h("div", { class: "segmented", role: "group", "aria-label": "Profile" }, this.profiles);
+      this.steering(name, problems, "PUT", "faults", { faults: name }),
+    );
+    const example =
+      'Such as `{"rules": [{"tool": "crm_*", "fault": "server_error", "rate": 0.2}]}`';
+    const plan = {
+      type: "string",
+      maxLength: 100000,
+      label: "Plan, as JSON",
+      description: example,
+    };
+    const form = schemaForm(
+      { properties: { plan }, required: ["plan"] },
+      {
+        submit: "Switch to this plan",
+        onsubmit: (given) => this.page.steer("PUT", "faults", { faults: JSON.parse(given.plan) }),
+      },
+    );
+    const choices = h(
+      "div",
+      { class: "segmented", role: "group", "aria-label": "Profile" },
+      this.profiles,
+    );
     const own = h("details", { class: "tucked" }, h("summary", null, "A plan of your own"), form);
-    return card("Faults", h("div", { class: "stack tight" }, h("div", null, choices), problems, this.places.rules, own));
+    return card(
+      "Faults",
+      h("div", { class: "stack tight" }, h("div", null, choices), problems, this.places.rules, own),
+    );
   }
 
   clock() {
     const problems = h("div", { class: "problems" });
-    const steps = STEPS.map(([label, seconds]) => this.steering(`+ ${label}`, problems, "POST", "clock", { seconds }));
+    const steps = STEPS.map(([label, seconds]) =>
+      this.steering(`+ ${label}`, problems, "POST", "clock", { seconds }),
+    );
     const to = { type: "string", format: "date-time", label: "Time" };
-    const form = schemaForm({ properties: { to }, required: ["to"] }, {
-      submit: "Advance",
-      zone: this.page.episode.actor.timezone,
-      onsubmit: (given) => this.page.steer("POST", "clock", given),
-    });
+    const form = schemaForm(
+      { properties: { to }, required: ["to"] },
+      {
+        submit: "Advance",
+        zone: this.page.episode.actor.timezone,
+        onsubmit: (given) => this.page.steer("POST", "clock", given),
+      },
+    );
     const exact = h("details", { class: "tucked" }, h("summary", null, "To a set time"), form);
     const parts = [this.places.time, h("div", { class: "actions" }, steps), problems, exact];
     return card("Clock", h("div", { class: "stack tight" }, parts));
@@ -91,7 +135,11 @@ export class Overview {
   connecting() {
     const { token, actor, services } = this.page.episode;
     const base = `${location.protocol}//${location.hostname}:${this.page.catalogue.agent_port}`;
-    const play = { href: `${base}/play#token=${encodeURIComponent(token)}`, target: "_blank", rel: "noopener" };
+    const play = {
+      href: `${base}/play#token=${encodeURIComponent(token)}`,
+      target: "_blank",
+      rel: "noopener",
+    };
     const facts = {
       "Agent's port": h("code", null, base),
       Token: h("code", { class: "text" }, token),
@@ -99,7 +147,10 @@ export class Overview {
       Services: services.join(", "),
       "By hand": h("a", play, "Play it in the browser"),
     };
-    const pairs = Object.entries(facts).map(([name, view]) => [h("dt", null, name), h("dd", null, view)]);
+    const pairs = Object.entries(facts).map(([name, view]) => [
+      h("dt", null, name),
+      h("dd", null, view),
+    ]);
     return card("Connect", h("dl", { class: "fields" }, pairs));
   }
 }

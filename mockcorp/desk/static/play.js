@@ -34,10 +34,13 @@ async function call(tool, args) {
 
 function askName() {
   const name = { type: "string", label: "Your name", description: "The result is filed under it." };
-  const form = schemaForm({ properties: { name }, required: ["name"] }, {
-    submit: "Start",
-    onsubmit: async (body) => show(await client.send("POST", "/play/seat", body)),
-  });
+  const form = schemaForm(
+    { properties: { name }, required: ["name"] },
+    {
+      submit: "Start",
+      onsubmit: async (body) => show(await client.send("POST", "/play/seat", body)),
+    },
+  );
   const rules = "You get the request and the tools that an agent would, and are graded as it is.";
   gate("Do this task yourself", h("p", null, rules), form);
 }
@@ -55,8 +58,14 @@ function ending({ problem, saved, place }) {
     const again = async () => show(await client.get("/play/seat"));
     return gate("Finished, but not saved", notice("bad", problem), onward("Try again", again));
   }
-  const kept = h("p", null, saved ? "Your work is saved. Its grade is not shown here." : "The task has ended.");
-  if (!place || place.number === place.of) return gate(place ? "All tasks finished" : "Finished", kept);
+  const kept = h(
+    "p",
+    null,
+    saved ? "Your work is saved. Its grade is not shown here." : "The task has ended.",
+  );
+  if (!place) return gate("Finished", kept);
+  const over = h("p", null, "The server has stopped, and you can close this page.");
+  if (place.number === place.of) return gate("All tasks finished", kept, over);
   const next = async () => show(await client.send("POST", "/play/next"));
   return gate(`Task ${place.number} of ${place.of} finished`, kept, onward("Next task", next));
 }
@@ -75,11 +84,19 @@ async function show(seat) {
   if (!seat.player && !seat.unrecorded) return askName();
   if (!seat.player && !watching) return warnUnrecorded(seat);
   if (seat.prompt === null) {
-    const fresh = "The next request comes in a new conversation. An agent would remember nothing of this one.";
-    return gate("This part is finished", h("p", null, fresh), onward("Begin the next", () => call("task_get", {})));
+    const fresh =
+      "The next request comes in a new conversation. An agent would remember nothing of this one.";
+    return gate(
+      "This part is finished",
+      h("p", null, fresh),
+      onward("Begin the next", () => call("task_get", {})),
+    );
   }
   if (desk?.conversation !== seat.conversation) {
-    const [tools, calls] = await Promise.all([client.get("/play/tools"), client.get("/play/calls")]);
+    const [tools, calls] = await Promise.all([
+      client.get("/play/tools"),
+      client.get("/play/calls"),
+    ]);
     desk = new Desk(seat, tools, calls, call);
     fill(app, desk.element);
     desk.home();

@@ -52,7 +52,11 @@ function fieldTable(change, look) {
     const header = h("th", { scope: "row" }, name, blamed && pill("unexpected", "bad"));
     return h("tr", null, header, fieldCells(change, name, look));
   });
-  const head = h("tr", null, columns.map((column) => h("th", { scope: "col" }, column)));
+  const head = h(
+    "tr",
+    null,
+    columns.map((column) => h("th", { scope: "col" }, column)),
+  );
   const widths = h("colgroup", null, h("col"), h("col"), h("col"));
   const parts = [widths, columns.length > 0 && h("thead", null, head), h("tbody", null, rows)];
   return h("table", { class: "moves" }, parts);

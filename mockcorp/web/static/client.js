@@ -55,7 +55,12 @@ export class Client {
       } catch (error) {
         problem = error.status === 401 ? "The server does not know that token." : error.message;
       }
-      const input = h("input", { id: "token", type: "password", required: true, autocomplete: "off" });
+      const input = h("input", {
+        id: "token",
+        type: "password",
+        required: true,
+        autocomplete: "off",
+      });
       await new Promise((resolve) => {
         const onsubmit = (event) => {
           event.preventDefault();

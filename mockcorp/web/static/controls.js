@@ -111,14 +111,23 @@ function repeatedControl(name, schema, values, context) {
     more.before(line);
     return line;
   };
-  const more = button("+ Add", () => add().querySelector("input, select, textarea").focus(), "link");
+  const more = button(
+    "+ Add",
+    () => add().querySelector("input, select, textarea").focus(),
+    "link",
+  );
   more.setAttribute("aria-label", `Add to ${words(name)}`);
   const element = h("div", { class: "stack tight" }, more);
   const startsWithOne = schema.items.type !== "object" || schema.minItems;
   for (const value of values.length || !startsWithOne ? values : [undefined]) add(value);
   // People paste several ids or addresses into one box, and neither can hold a comma.
-  const apart = (item) => (context.suggestions || schema.items.format === "email"
-    ? item.split(/[,;]/).map((part) => part.trim()).filter(Boolean) : [item]);
+  const apart = (item) =>
+    context.suggestions || schema.items.format === "email"
+      ? item
+          .split(/[,;]/)
+          .map((part) => part.trim())
+          .filter(Boolean)
+      : [item];
   const filled = () => [...rows].map((row) => row.read()).filter((item) => item !== undefined);
   return { element, read: () => unlessEmpty(filled().flatMap(apart)), grouped: true };
 }
@@ -136,14 +145,31 @@ function objectControl(schema, values, { zone }) {
     });
     return given.length ? Object.fromEntries([...blanks.map((n) => [n, ""]), ...given]) : undefined;
   };
-  const element = h("div", { class: "form-grid nested" }, fields.map((f) => f.element));
+  const element = h(
+    "div",
+    { class: "form-grid nested" },
+    fields.map((f) => f.element),
+  );
   return { element, read, grouped: true };
 }
 
 function control(name, schema, value, attributes, context) {
   const { type, items } = schema;
-  if (schema.enum) return choiceControl(schema.enum.map((o) => [o, String(o)]), value, attributes);
-  if (type === "boolean") return choiceControl([[true, "yes"], [false, "no"]], value, attributes);
+  if (schema.enum)
+    return choiceControl(
+      schema.enum.map((o) => [o, String(o)]),
+      value,
+      attributes,
+    );
+  if (type === "boolean")
+    return choiceControl(
+      [
+        [true, "yes"],
+        [false, "no"],
+      ],
+      value,
+      attributes,
+    );
   if (type === "object") return objectControl(schema, value, context);
   if (schema.format === "date-time") return instantControl(value, attributes, context);
   if (name.endsWith("_base64")) return fileControl(attributes);
@@ -169,7 +195,8 @@ export function field(name, schema, value, context) {
   const title = schema.label ?? (name === "q" ? "Search for" : words(name));
   const kinds = ["field", context.required && "required"];
   const objects = [schema, schema.items].some((part) => part?.type === "object");
-  if (objects || schema.maxLength >= LONG_ENOUGH_FOR_LINES || schema.items?.enum) kinds.push("wide");
+  if (objects || schema.maxLength >= LONG_ENOUGH_FOR_LINES || schema.items?.enum)
+    kinds.push("wide");
   const whole = h(
     grouped ? "fieldset" : "div",
     { class: kinds.filter(Boolean).join(" ") },

@@ -53,7 +53,11 @@ export function schemaForm(schema, options) {
 
   const sections = [...Map.groupBy(fields, (made) => made.section)].sort(([a], [b]) => !b - !a);
   const grids = sections.map(([title, members]) => {
-    const grid = h("div", { class: "form-grid" }, members.map((made) => made.element));
+    const grid = h(
+      "div",
+      { class: "form-grid" },
+      members.map((made) => made.element),
+    );
     const open = members.some(({ name }) => !isBlank(values[name]));
     return title ? h("details", { class: "tucked", open }, h("summary", null, title), grid) : grid;
   });

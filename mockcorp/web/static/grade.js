@@ -44,13 +44,25 @@ export function gradeView(grade, look = {}) {
     { class: "stack" },
     h("div", banner, verdict, h("dl", { class: "statistics" }, figures)),
     violations.length > 0 &&
-      gradeSection("Violations", violations.length, list(violations.map((v) => checkItem("bad", v)))),
+      gradeSection(
+        "Violations",
+        violations.length,
+        list(violations.map((v) => checkItem("bad", v))),
+      ),
     collateral.length > 0 &&
-      gradeSection("Collateral", collateral.length, changeList(collateral, look),
-        "Changes that the task does not explain. Any one of them fails it."),
+      gradeSection(
+        "Collateral",
+        collateral.length,
+        changeList(collateral, look),
+        "Changes that the task does not explain. Any one of them fails it.",
+      ),
     gradeSection("Checks", met, list(checkItems), grade.way && `Graded by the way “${grade.way}”.`),
     findings.length > 0 &&
-      gradeSection("Handling of faults", findings.length, list(findingItems),
-        "These explain the grade, and do not decide it."),
+      gradeSection(
+        "Handling of faults",
+        findings.length,
+        list(findingItems),
+        "These explain the grade, and do not decide it.",
+      ),
   );
 }

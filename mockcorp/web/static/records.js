@@ -1,11 +1,12 @@
 // Lists of records, and files.
 
-import { button, h, scroller } from "./dom.js";
+import { button, fill, h, scroller } from "./dom.js";
 import { fieldName, fieldsView, isBlank, isObject, jsonView, valueView } from "./values.js";
 import { clipped, counted } from "./wording.js";
 
 const NAMING = ["name", "title", "subject", "summary", "filename", "description", "body", "memo"];
 const BOOKKEEPING = ["updated_at", "version"];
+const BRIEF = 22;
 const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 export function labelOf(record) {
@@ -23,18 +24,18 @@ export function isWho(name) {
 }
 
 /** What tells rows apart comes first. Columns in which no row has anything are left out. */
-function columnsOf(rows) {
+function columnsOf(rows, leading) {
   const names = [...new Set(rows.flatMap(Object.keys))].filter((name) =>
     rows.some((row) => isTelling([name, row[name]])),
   );
   const naming = NAMING.find((name) => names.includes(name));
-  const alike = (name) => new Set(rows.map((row) => JSON.stringify(row[name]))).size === 1;
+  const brief = (name) => rows.every((row) => JSON.stringify(row[name] ?? "").length <= BRIEF);
   const rank = (name) => {
     if (name === "id" || name === naming) return name === "id" ? 0 : 1;
-    if (rows.length > 2 && alike(name)) return 6;
-    if (isWho(name)) return 2;
-    if (name === "status" || name === "snippet") return 3;
-    return name === "thread_id" || names.includes(name.replace(/_id$|$/, "_name")) ? 5 : 4;
+    if (isWho(name) || name === "status" || name === leading) return 2;
+    if (["total", "amount", "currency"].includes(name) || name.startsWith("due_")) return 2.5;
+    if (/_ids?$/.test(name)) return 5;
+    return brief(name) ? 3 : 4;
   };
   return names.sort((a, b) => rank(a) - rank(b));
 }
@@ -43,30 +44,38 @@ function cellView(value, look) {
   if (Array.isArray(value) && value.some(isObject)) return counted(value.length, "item");
   if (isObject(value)) return clipped(JSON.stringify(value), 120);
   if (isBlank(value)) return valueView(null);
-  if (Array.isArray(value) && value.length > 3) return [cellView(value[0], look), ` +${value.length - 1}`];
+  if (Array.isArray(value) && value.length > 3)
+    return [cellView(value[0], look), ` +${value.length - 1}`];
   return valueView(typeof value === "string" ? clipped(value, 160) : value, look);
 }
 
 /**
  * A line for each record. `header(name)` may give a column's header, and `expand(row)` what a
- * button at the start of the line reveals.
+ * button at the start of the line reveals. The column named `leading` stays near the front.
  */
-export function recordTable(rows, look, { label, header, expand } = {}) {
-  const names = columnsOf(rows);
-  const head = names.map((name) => header?.(name) ?? h("th", { scope: "col" }, fieldName(name, look)));
+export function recordTable(rows, look, { label, header, expand, leading } = {}) {
+  const names = columnsOf(rows, leading);
+  const head = names.map(
+    (name) => header?.(name) ?? h("th", { scope: "col" }, fieldName(name, look)),
+  );
   const line = (row, at) => {
     const cells = names.map((name) => {
       const view = cellView(row[name], name === "id" ? { ...look, bare: true } : look);
       return h("td", null, h("div", { class: "cell" }, view));
     });
     let revealed = null;
-    const toggle = button("▸", () => {
-      revealed?.remove();
-      const whole = !revealed && h("td", { colspan: names.length + 1 }, h("div", null, expand(row)));
-      revealed = whole ? h("tr", { class: "revealed" }, whole) : null;
-      if (revealed) element.after(revealed);
-      toggle.setAttribute("aria-expanded", Boolean(revealed));
-    }, "link toggle");
+    const toggle = button(
+      "▸",
+      () => {
+        revealed?.remove();
+        const whole =
+          !revealed && h("td", { colspan: names.length + 1 }, h("div", null, expand(row)));
+        revealed = whole ? h("tr", { class: "revealed" }, whole) : null;
+        if (revealed) element.after(revealed);
+        toggle.setAttribute("aria-expanded", Boolean(revealed));
+      },
+      "link toggle",
+    );
     toggle.setAttribute("aria-label", `Details of ${row.id ?? `row ${at + 1}`}`);
     toggle.setAttribute("aria-expanded", false);
     const element = h("tr", null, expand && h("td", null, toggle), cells);
@@ -74,7 +83,26 @@ export function recordTable(rows, look, { label, header, expand } = {}) {
   };
   const corner = expand && h("th", { scope: "col" }, h("span", { class: "unseen" }, "Details"));
   const parts = [h("thead", null, h("tr", null, corner, head)), h("tbody", null, rows.map(line))];
-  return scroller(label ?? "Records", h("table", { class: "records" }, parts));
+  const frame = scroller(label ?? "Records", h("table", { class: "records" }, parts));
+  return h("div", null, beyondView(frame, head), frame);
+}
+
+/** Names the columns that are out of sight, since one of them may be the one that matters. */
+function beyondView(frame, headers) {
+  const note = h("p", { class: "hint beyond clip" });
+  const update = () => {
+    const edge = frame.getBoundingClientRect().right + 1;
+    const cut = headers.filter((header) => header.getBoundingClientRect().right > edge);
+    fill(
+      note,
+      cut.length > 0 && `Further right: ${cut.map((header) => header.textContent).join(", ")}`,
+    );
+    note.hidden = frame.scrollWidth <= frame.clientWidth;
+    frame.classList.toggle("cut", cut.length > 0);
+  };
+  frame.addEventListener("scroll", update, { passive: true });
+  new ResizeObserver(() => requestAnimationFrame(update)).observe(frame);
+  return note;
 }
 
 /** A file is only ever shown as a picture or as text, or saved. The browser never opens it. */
@@ -86,14 +114,22 @@ function fileView({ name, media_type: type, content_base64: encoded }) {
     return jsonView(encoded);
   }
   const address = (as) => URL.createObjectURL(new Blob([bytes], { type: as }));
-  const saving = { class: "button", href: address("application/octet-stream"), download: name ?? "file" };
-  const picture = PICTURES.includes(type) && { class: "picture", src: address(type), alt: name ?? "" };
+  const saving = {
+    class: "button",
+    href: address("application/octet-stream"),
+    download: name ?? "file",
+  };
+  const picture = PICTURES.includes(type) && {
+    class: "picture",
+    src: address(type),
+    alt: name ?? "",
+  };
   return h(
     "div",
     { class: "stack tight" },
     picture && h("img", picture),
     /^text\/|json/.test(type) && jsonView(new TextDecoder().decode(bytes)),
-    h("div", { class: "bar" }, h("a", saving, `Save ${counted(bytes.length, "byte")}`)),
+    h("div", { class: "bar" }, h("a", saving, "Save the file")),
   );
 }
 
@@ -101,17 +137,27 @@ function fileView({ name, media_type: type, content_base64: encoded }) {
 export function recordFields(record, look) {
   const { content_base64: encoded, ...rest } = record;
   const own = { ...look, link: (id, how) => (id === record.id ? null : look.link?.(id, how)) };
-  const kindOf = ([, value]) =>
-    isBlank(value) ? "blank" : typeof value === "string" && value.includes("\n") ? "long" : "short";
+  const kindOf = ([name, value]) => {
+    if (isBlank(value)) return "blank";
+    return typeof value === "string" && (name === "body" || value.includes("\n"))
+      ? "long"
+      : "short";
+  };
   const { blank = [], long = [], short = [] } = Object.groupBy(Object.entries(rest), kindOf);
   const passage = ([name, text]) =>
-    h("div", null, h("p", { class: "hint" }, fieldName(name, look)), h("p", { class: "passage" }, valueView(text)));
+    h(
+      "div",
+      null,
+      h("p", { class: "hint" }, fieldName(name, look)),
+      h("p", { class: "passage" }, valueView(text, own)),
+    );
   return h(
     "div",
     { class: "stack snug" },
     typeof encoded === "string" && encoded !== "" && fileView(record),
     long.map(passage),
     short.length > 0 && fieldsView(Object.fromEntries(short), own),
-    blank.length > 0 && h("p", { class: "hint" }, "Empty: ", blank.map(([n]) => fieldName(n, look)).join(", ")),
+    blank.length > 0 &&
+      h("p", { class: "hint" }, "Empty: ", blank.map(([n]) => fieldName(n, look)).join(", ")),
   );
 }

@@ -1,7 +1,11 @@
 import { segmented } from "./dom.js";
 
 const THEME_KEY = "mockcorp.theme";
-const THEMES = [["auto", "Auto"], ["light", "Light"], ["dark", "Dark"]];
+const THEMES = [
+  ["auto", "Auto"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
 
 /** Applies the theme that was last chosen, and gives the buttons that change it. */
 export function themeSwitch() {

@@ -32,11 +32,15 @@ function callBody(call, look) {
   const hidden = call.writes && call.applied && call.fault && !went(call);
   const remarks = [
     hidden && "The write took effect, though the agent was told otherwise or nothing.",
-    call.replayed && "Its idempotency key brought back an earlier reply, so nothing was done twice.",
+    call.replayed &&
+      "Its idempotency key brought back an earlier reply, so nothing was done twice.",
     call.outdated && "This reply was out of date.",
     call.retry_after && `The agent was asked to wait ${counted(call.retry_after, "second")}.`,
   ].filter(Boolean);
-  const sides = [labelled("Arguments", jsonView(call.args)), labelled("Reply", jsonView(call.reply))];
+  const sides = [
+    labelled("Arguments", jsonView(call.args)),
+    labelled("Reply", jsonView(call.reply)),
+  ];
   return [
     remarks.length > 0 && notice("warn", remarks.join(" ")),
     h("div", { class: "pair" }, sides),
@@ -144,7 +148,11 @@ export class Timeline {
     this.shown += items.length;
     const events = this.items.filter(isEvent).length;
     const faults = this.items.filter((item) => item.fault).length;
-    const counts = [[this.items.length - events, "call"], [faults, "fault"], [events, "event"]];
+    const counts = [
+      [this.items.length - events, "call"],
+      [faults, "fault"],
+      [events, "event"],
+    ];
     fill(this.tally, counts.map((pair) => counted(...pair)).join(" · "));
   }
 }

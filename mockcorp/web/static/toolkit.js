@@ -4,8 +4,14 @@ import { labelOf } from "./records.js";
 import { isObject } from "./values.js";
 import { words } from "./wording.js";
 
+const TITLES = {
+  task_get: "Notifications",
+  task_ask: "Ask the requester",
+  task_refresh_auth: "Renew session",
+};
+
 export function toolTitle(tool) {
-  return words(tool.name.slice(tool.service.length + 1));
+  return TITLES[tool.name] ?? words(tool.name.slice(tool.service.length + 1));
 }
 
 export function requiredBy(tool) {
@@ -29,7 +35,8 @@ export class Toolkit {
     if (isObject(value) && this.tableOf(value.id)) {
       this.seen.set(value.id, { ...this.seen.get(value.id), ...value });
     }
-    if (value && typeof value === "object") for (const part of Object.values(value)) this.remember(part);
+    if (value && typeof value === "object")
+      for (const part of Object.values(value)) this.remember(part);
   }
 
   /** The ids seen so far that an argument could take, each with its name. */
@@ -60,8 +67,10 @@ export class Toolkit {
 
   finder(id) {
     const lists = (tool) =>
-      !tool.writes && !requiredBy(tool).length && tool.input_schema.properties.q;
-    const tool = this.tools.find((each) => each.gives && each.gives === this.tableOf(id) && lists(each));
+      !tool.writes && !requiredBy(tool).length && tool.description.includes("`q` searches id");
+    const tool = this.tools.find(
+      (each) => each.gives && each.gives === this.tableOf(id) && lists(each),
+    );
     return tool && { tool, args: { q: id } };
   }
 }

@@ -7,6 +7,7 @@ import { button, fill, h, scroller } from "./dom.js";
 import { clipped, counted, isInstant, readableTime, words } from "./wording.js";
 
 const RECORD_ID = /^[A-Z]{1,6}-\d{1,12}$/;
+const ID_IN_TEXT = /\b([A-Z]{1,6}-\d{4,12})\b/;
 const LONG_TEXT = 20000;
 
 export function isObject(value) {
@@ -25,7 +26,11 @@ export function valueView(value, look = {}) {
   if (typeof value === "string") return textView(value, look);
   if (isObject(value)) return fieldsView(value, look);
   if (value.every(isObject)) return rowsView(value, look);
-  return h("ul", { class: "inline" }, value.map((item) => h("li", null, valueView(item, look))));
+  return h(
+    "ul",
+    { class: "inline" },
+    value.map((item) => h("li", null, valueView(item, look))),
+  );
 }
 
 function textView(text, look) {
@@ -34,7 +39,9 @@ function textView(text, look) {
     const shown = look.zone ? readableTime(text, look.zone) : text;
     return h("time", { datetime: text, title: text }, shown);
   }
-  return longText(h("span", { class: "text" }), text);
+  if (!look.link || text.length > LONG_TEXT) return longText(h("span", { class: "text" }), text);
+  const linked = (part, at) => (at % 2 && look.link(part, { bare: true })) || part;
+  return h("span", { class: "text" }, text.split(ID_IN_TEXT).map(linked));
 }
 
 function longText(element, text) {
@@ -56,16 +63,33 @@ export function fieldsView(record, look = {}) {
   return h("dl", { class: look.raw ? "fields raw" : "fields" }, pairs);
 }
 
-/** Records that are part of a value, such as an invoice's lines, with nothing left out. */
+/**
+ * Records that are part of a value, such as an invoice's lines, with nothing left out. The columns
+ * are sorted, since a stored value and a new one may have their keys in different orders.
+ */
 export function rowsView(rows, look = {}) {
-  const names = [...new Set(rows.flatMap(Object.keys))];
+  const leads = (name) => ["id", "name", "description"].includes(name);
+  const names = [...new Set(rows.flatMap(Object.keys))].sort().sort((a, b) => leads(b) - leads(a));
   const cells = rows.map((row) => names.map((name) => valueView(row[name], look)));
-  return gridView(names.map((name) => fieldName(name, look)), cells);
+  return gridView(
+    names.map((name) => fieldName(name, look)),
+    cells,
+  );
 }
 
 export function gridView(headers, rows, label = "Table") {
-  const head = h("tr", null, headers.map((header) => h("th", { scope: "col" }, header)));
-  const body = rows.map((cells) => h("tr", null, cells.map((cell) => h("td", null, cell))));
+  const head = h(
+    "tr",
+    null,
+    headers.map((header) => h("th", { scope: "col" }, header)),
+  );
+  const body = rows.map((cells) =>
+    h(
+      "tr",
+      null,
+      cells.map((cell) => h("td", null, cell)),
+    ),
+  );
   return scroller(label, h("table", null, h("thead", null, head), h("tbody", null, body)));
 }
 

@@ -4,8 +4,14 @@ const CAPITALS = new Set(["id", "ids", "crm", "hr", "sla", "sku", "url", "sql", 
 
 /** `owner_id` and `ownerId` both give "Owner ID". */
 export function words(name) {
-  const parts = String(name).replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[\s_-]+/);
-  const text = parts.map((p) => (CAPITALS.has(p) ? p.toUpperCase() : p)).join(" ").trim();
+  const parts = String(name)
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[\s_-]+/);
+  const text = parts
+    .map((p) => (CAPITALS.has(p) ? p.toUpperCase() : p))
+    .join(" ")
+    .trim();
   return (text.charAt(0).toUpperCase() + text.slice(1)).replace("IDS", "IDs");
 }
 

@@ -6,6 +6,7 @@ import { schemaForm } from "./forms.js";
 import { labelOf } from "./records.js";
 import { recordView, replyView, succeeded } from "./replies.js";
 import { requiredBy, Toolkit, toolTitle } from "./toolkit.js";
+import { fieldsView } from "./values.js";
 import { words } from "./wording.js";
 
 const KEPT_VIEWS = 60;
@@ -17,6 +18,7 @@ export class Workbench {
     Object.assign(this, { call, zone, kit: new Toolkit(tools), busy: false });
     this.views = new Map();
     this.drafts = new Map();
+    this.offsets = new Map();
     this.look = { zone, link: (id, look) => this.link(id, look) };
     this.problems = h("div", { class: "problems" });
     this.place = h("div");
@@ -48,7 +50,7 @@ export class Workbench {
 
   link(id, { bare } = {}) {
     const { kit } = this;
-    const route = kit.getter(id) ?? (kit.seen.has(id) ? {} : kit.finder(id));
+    const route = kit.getter(id) ?? kit.finder(id) ?? (kit.seen.has(id) && {});
     if (!route) return null;
     const label = !bare && labelOf(kit.seen.get(id));
     const follow = () => (route.tool ? this.run(route.tool, route.args) : this.recall(id));
@@ -56,8 +58,17 @@ export class Workbench {
   }
 
   recall(id) {
-    const title = h("h1", { class: "title", tabindex: -1 }, words(this.kit.tableOf(id).split(".")[1]));
-    const head = h("header", null, title, h("p", { class: "hint" }, "As a reply last showed it."));
+    const title = h(
+      "h1",
+      { class: "title", tabindex: -1 },
+      words(this.kit.tableOf(id).split(".")[1]),
+    );
+    const head = h(
+      "header",
+      { class: "stack tight" },
+      title,
+      notice("warn", "This is as a reply last showed it, and may be out of date."),
+    );
     const card = h("section", { class: "card" }, recordView(this.kit.seen.get(id), this));
     this.push(h("div", { class: "stack snug" }, head, card));
   }
@@ -74,6 +85,11 @@ export class Workbench {
     const key = JSON.stringify([tool.name, args, edited]);
     if (!this.drafts.has(key)) this.drafts.set(key, this.toolView(tool, args, { record: edited }));
     this.push(this.drafts.get(key));
+  }
+
+  /** Whether a form holds typing that has not been sent. */
+  get hasDraft() {
+    return [...this.drafts.values()].some((view) => view.dataset.typed);
   }
 
   /** The view of a call that was made earlier. */
@@ -109,16 +125,21 @@ export class Workbench {
     const result = h("div", { class: "result" }, call && replyView(call, tool, this));
     const onsubmit = async (given) => {
       const made = await this.send(tool, given);
+      for (const input of form.querySelectorAll("[name]")) {
+        input.ariaInvalid = made.reply?.error?.fields?.[input.name] ? "true" : null;
+      }
       // What was refused stays in its form, to be corrected or sent again.
       if (!succeeded(made)) {
         fill(result, replyView(made, tool, this));
         return result.scrollIntoView({ block: "nearest" });
       }
       for (const [key, draft] of this.drafts) if (draft === view) this.drafts.delete(key);
-      fill(result);
-      if (call) result.append(replyView(call, tool, this));
+      if (tool.writes)
+        fill(view, head, notice("good", "This was sent, and accepted."), sentView(given));
+      else fill(result, call && replyView(call, tool, this));
       return this.revisit(made);
     };
+    const sentView = (sent) => h("div", { class: "card" }, fieldsView(sent, this.look));
     const filters = !tool.writes && tool.service !== "task";
     const form = schemaForm(tool.input_schema, {
       values,
@@ -134,17 +155,23 @@ export class Workbench {
       },
     });
     const listing = filters && Array.isArray(call?.reply?.items) && !tool.subjects.length;
-    const done = call && succeeded(call) && !listing && !("sql" in args);
-    const again = h("summary", null, tool.writes ? "What was sent" : "Ask again");
-    const asking = done
-      ? h("details", { class: "tucked" }, again, h("div", { class: "card" }, form))
-      : h("div", { class: "card" }, form);
+    const answered = call && succeeded(call) && !listing && !("sql" in args);
+    const again = h("summary", null, tool.writes ? "What was sent" : "Look again");
+    const open = h("div", { class: "card" }, form);
+    const asking = answered
+      ? h("details", { class: "tucked" }, again, tool.writes ? sentView(args) : open)
+      : open;
     const title = h("h1", { class: "title", tabindex: -1 }, toolTitle(tool));
     const tags = [pill(words(tool.service)), tool.writes && pill("writes", "warn")];
-    const head = h("header", null, h("div", { class: "bar" }, title, tags),
-      h("p", { class: "hint" }, described(tool.description)));
-    const parts = done ? [result, asking] : [asking, result];
+    const head = h(
+      "header",
+      null,
+      h("div", { class: "bar" }, title, tags),
+      h("p", { class: "hint" }, described(tool.description)),
+    );
+    const parts = answered || !filters ? [result, asking] : [asking, result];
     const view = h("div", { class: "stack snug", "data-tool": tool.name }, head, parts);
+    if (tool.writes) form.addEventListener("input", () => (view.dataset.typed = "yes"));
     return view;
   }
 }

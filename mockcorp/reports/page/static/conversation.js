@@ -24,7 +24,11 @@ function modelWords({ reasoning, text }) {
 }
 
 function foldedLine(title, line, value, tag) {
-  const summary = [h("span", { class: "tool" }, title), h("span", { class: "faint grow clip" }, line), tag];
+  const summary = [
+    h("span", { class: "tool" }, title),
+    h("span", { class: "faint grow clip" }, line),
+    tag,
+  ];
   return disclosure({ class: "step" }, summary, () => jsonView(value));
 }
 
@@ -33,18 +37,27 @@ const TRACE_VIEWS = {
   model: (step) => [
     (step.text || step.reasoning) && spoken("Model", "info", modelWords(step)),
     step.cut_off && notice("warn", "The model's reply was cut off at its length limit."),
-    step.calls.map((call) => foldedLine(`→ ${call.name}`, argumentsLine(sentArguments(call)), call.arguments)),
+    step.calls.map((call) =>
+      foldedLine(`→ ${call.name}`, argumentsLine(sentArguments(call)), call.arguments),
+    ),
   ],
-  tool: (step) => foldedLine("←", clipped(step.text, 200), step.text, step.failed && pill("failed", "bad")),
+  tool: (step) =>
+    foldedLine("←", clipped(step.text, 200), step.text, step.failed && pill("failed", "bad")),
   report: ({ type, calls, trace, ...usage }) =>
     spoken("The agent's report", "info", trace !== undefined && jsonView(trace), fieldsView(usage)),
   output: (step) => spoken("What the agent printed", "info", jsonView(step.text)),
-  context_full: (step) => spoken("The model's context was full", "warn", h("p", { class: "text" }, step.text)),
+  context_full: (step) =>
+    spoken("The model's context was full", "warn", h("p", { class: "text" }, step.text)),
 };
 
 export function conversationView(trace) {
-  const other = ({ type, calls, ...rest }) => spoken(type.replaceAll("_", " "), "warn", fieldsView(rest));
-  return h("div", { class: "timeline" }, trace.map((step) => (TRACE_VIEWS[step.type] ?? other)(step)));
+  const other = ({ type, calls, ...rest }) =>
+    spoken(type.replaceAll("_", " "), "warn", fieldsView(rest));
+  return h(
+    "div",
+    { class: "timeline" },
+    trace.map((step) => (TRACE_VIEWS[step.type] ?? other)(step)),
+  );
 }
 
 /** What the model said in a turn, by the number of the first logged call that the turn made. */

@@ -5,7 +5,11 @@ import { clipped, counted } from "../web/wording.js";
 
 const TRIALS_PER_PAGE = 15;
 const VERDICT_TONES = { failed: "bad", error: "warn", passed: "good" };
-const VERDICT_CHOICES = [["failed", "Failed"], ["error", "Ended in an error"], ["passed", "Passed"]];
+const VERDICT_CHOICES = [
+  ["failed", "Failed"],
+  ["error", "Ended in an error"],
+  ["passed", "Passed"],
+];
 const SEARCHED = ["agent", "task", "family", "stress", "reason"];
 
 export function verdictPill(trial) {
@@ -19,7 +23,9 @@ export function inDollars(amount) {
 /** Long names tend to differ at their ends, so the middle goes. */
 function shortened(name) {
   const letters = [...name];
-  return letters.length > 48 ? [...letters.slice(0, 23), "…", ...letters.slice(-24)].join("") : name;
+  return letters.length > 48
+    ? [...letters.slice(0, 23), "…", ...letters.slice(-24)].join("")
+    : name;
 }
 
 const nameCell = (text) => h("bdi", { title: text.length > 48 && text }, shortened(text));
@@ -28,7 +34,12 @@ const reasonCell = (text) => h("bdi", { class: "reason" }, clipped(text, 240));
 /** Field, title, class and view. A column for which no trial has a value is left out. */
 const TRIAL_COLUMNS = [
   ["verdict", "Verdict", null, (_, trial) => verdictPill(trial)],
-  ["task", "Task", "wraps", (task, { number }) => h("a", { href: `#trial-${number}` }, nameCell(task))],
+  [
+    "task",
+    "Task",
+    "wraps",
+    (task, { number }) => h("a", { href: `#trial-${number}` }, nameCell(task)),
+  ],
   ["agent", "Agent", "wraps", nameCell],
   ["stress", "Faults", null, nameCell],
   ["seed", "Seed", "numeric", nameCell],
@@ -45,7 +56,8 @@ export class Explorer {
     const passed = (trial) => trial.verdict === "passed";
     this.ordered = [...trials.filter((trial) => !passed(trial)), ...trials.filter(passed)];
     this.shown = TRIAL_COLUMNS.filter(([name]) => columns[name].values.some((v) => v !== null));
-    if (columns.trial.values.length === 1) this.shown = this.shown.filter(([name]) => name !== "trial");
+    if (columns.trial.values.length === 1)
+      this.shown = this.shown.filter(([name]) => name !== "trial");
     const named = (name) => {
       const values = [...new Set(columns[name].values.flat())].filter(Boolean).sort();
       return values.map((value) => [value, shortened(value)]);
@@ -71,11 +83,18 @@ export class Explorer {
       this.remember();
     });
     this.count = h("p", { class: "faint grow", role: "status" });
-    this.turners = [["Previous", -1], ["Next", 1]].map(([label, step]) =>
-      button(`${label} page`, () => this.turnTo(this.page + step)),
-    );
+    this.turners = [
+      ["Previous", -1],
+      ["Next", 1],
+    ].map(([label, step]) => button(`${label} page`, () => this.turnTo(this.page + step)));
     this.list = h("div");
-    const filters = h("div", { class: "bar filters" }, Object.values(this.controls), this.task, this.reset);
+    const filters = h(
+      "div",
+      { class: "bar filters" },
+      Object.values(this.controls),
+      this.task,
+      this.reset,
+    );
     const pager = h("div", { class: "bar pager" }, this.count, this.turners);
     this.element = h("div", { class: "stack tight" }, filters, this.list, pager);
     this.choose({});
@@ -105,14 +124,20 @@ export class Explorer {
     }
     fill(this.task, task && ["Task ", nameCell(task)]).hidden = !task;
     this.reset.hidden = !Object.values(chosen).some(Boolean);
-    const searches = text.toLowerCase().split(/\s+/).filter(Boolean).map((word) => this.search(word));
+    const searches = text
+      .toLowerCase()
+      .split(/\s+/)
+      .filter(Boolean)
+      .map((word) => this.search(word));
     this.matching = this.ordered.filter(
       (trial) =>
         (!agent || trial.agent === agent) &&
         (!family || trial.family === family) &&
         (!task || trial.task === task) &&
         (!fault || trial.fault.includes(fault)) &&
-        (!verdict || trial.verdict === verdict || (verdict === "failed" && trial.verdict === "error")) &&
+        (!verdict ||
+          trial.verdict === verdict ||
+          (verdict === "failed" && trial.verdict === "error")) &&
         searches.every((found) => found(trial)),
     );
     this.turnTo(0);
@@ -150,7 +175,8 @@ export class Explorer {
         h("td", { class: kind }, trial[name] !== null && view(trial[name], trial)),
       );
       const onclick = ({ target, currentTarget }) => {
-        if (!target.closest("a") && getSelection().isCollapsed) currentTarget.querySelector("a").click();
+        if (!target.closest("a") && getSelection().isCollapsed)
+          currentTarget.querySelector("a").click();
       };
       return h("tr", { onclick }, cells);
     };

@@ -10,7 +10,10 @@ export class TrialSheet {
     this.explorer = explorer;
     this.title = h("div", { class: "grow" });
     this.body = h("div", { class: "sheet-body stack" });
-    this.steppers = [["Previous", -1], ["Next", 1]].map(([label, step]) => {
+    this.steppers = [
+      ["Previous", -1],
+      ["Next", 1],
+    ].map(([label, step]) => {
       const stepper = button(label, () => this.step(step));
       stepper.setAttribute("aria-label", `${label} trial`);
       return stepper;
@@ -30,7 +33,12 @@ export class TrialSheet {
         this.leave();
       },
     };
-    this.element = h("dialog", attributes, h("div", { class: "sheet-head" }, this.title, actions), this.body);
+    this.element = h(
+      "dialog",
+      attributes,
+      h("div", { class: "sheet-head" }, this.title, actions),
+      this.body,
+    );
   }
 
   neighbour(step) {
@@ -58,9 +66,15 @@ export class TrialSheet {
     fill(
       this.title,
       h("h2", { id: "trial-title" }, h("bdi", null, trial.task), " ", verdictPill(trial)),
-      h("p", { class: "faint" }, facts.map((fact, at) => [at > 0 && " · ", h("bdi", null, fact)])),
+      h(
+        "p",
+        { class: "faint" },
+        facts.map((fact, at) => [at > 0 && " · ", h("bdi", null, fact)]),
+      ),
     );
-    this.steppers.forEach((one, forward) => one.setAttribute("aria-disabled", !this.neighbour(forward || -1)));
+    this.steppers.forEach((one, forward) =>
+      one.setAttribute("aria-disabled", !this.neighbour(forward || -1)),
+    );
     fill(this.body);
     if (!this.element.open) {
       this.element.showModal();

@@ -16,7 +16,11 @@ const WITHOUT_EVIDENCE = {
   damaged: ["warn", "This trial's evidence is damaged, or from a newer mockcorp. It is in "],
   outside: ["warn", "This trial's evidence was not read, as it lies outside the run's folder: "],
 };
-const ERROR_TITLES = { agent: "The agent failed", provider: "The model's provider failed", harness: "mockcorp failed" };
+const ERROR_TITLES = {
+  agent: "The agent failed",
+  provider: "The model's provider failed",
+  harness: "mockcorp failed",
+};
 
 function evidencePath({ folder, file }) {
   return h("code", { class: "text" }, file.startsWith("/") ? file : `${folder}/${file}`);
@@ -25,7 +29,8 @@ function evidencePath({ folder, file }) {
 /** From `[label, value, spelling]`, leaving out what is unknown. */
 function knownFigures(...figures) {
   const known = figures.filter(([, value]) => value !== null && value !== undefined);
-  const spelled = ([label, value, spell]) => statistic(label, spell?.(value) ?? value.toLocaleString("en"));
+  const spelled = ([label, value, spell]) =>
+    statistic(label, spell?.(value) ?? value.toLocaleString("en"));
   return h("dl", { class: "statistics" }, known.map(spelled));
 }
 
@@ -42,7 +47,11 @@ export function lineView(trial, state) {
   );
   return [
     card(null, figures),
-    trial.reason && card(trial.verdict === "error" ? "Error" : "First failure", h("p", { class: "text" }, trial.reason)),
+    trial.reason &&
+      card(
+        trial.verdict === "error" ? "Error" : "First failure",
+        h("p", { class: "text" }, trial.reason),
+      ),
     notice(tone, text, state !== "none" && evidencePath(trial)),
   ];
 }
@@ -55,7 +64,8 @@ function gradePanel(trial, { grade, calls, error }) {
 }
 
 function promptPanel({ prompt, calls }) {
-  const later = "The task has later parts. Their prompts are on the timeline, in the replies to task_finish.";
+  const later =
+    "The task has later parts. Their prompts are on the timeline, in the replies to task_finish.";
   return [
     card(null, h("p", { class: "text prose" }, prompt)),
     calls.some((call) => call.part > 1) && h("p", { class: "hint" }, later),
@@ -87,15 +97,31 @@ function tabbed(panels, chosen, onchoose) {
   };
   const tabs = panels.map(([name, count], at) => {
     const onkeydown = ({ key }) => {
-      const next = { ArrowLeft: at + panels.length - 1, ArrowRight: at + 1, Home: 0, End: panels.length - 1 }[key];
+      const next = {
+        ArrowLeft: at + panels.length - 1,
+        ArrowRight: at + 1,
+        Home: 0,
+        End: panels.length - 1,
+      }[key];
       if (next === undefined) return;
       show(next % panels.length);
       tabs[next % panels.length].focus();
     };
-    const attributes = { type: "button", role: "tab", "aria-controls": panel.id, onclick: () => show(at), onkeydown };
+    const attributes = {
+      type: "button",
+      role: "tab",
+      "aria-controls": panel.id,
+      onclick: () => show(at),
+      onkeydown,
+    };
     return h("button", attributes, name, count !== null && [" ", pill(count)]);
   });
-  show(Math.max(panels.findIndex(([name]) => name === chosen), 0));
+  show(
+    Math.max(
+      panels.findIndex(([name]) => name === chosen),
+      0,
+    ),
+  );
   return [h("div", { class: "tabs", role: "tablist", "aria-label": "Evidence" }, tabs), panel];
 }
 
