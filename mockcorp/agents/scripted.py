@@ -1,11 +1,21 @@
 """The built-in agents, which show what a grade means. They run the task's own solution."""
 
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
 from mockcorp.agents.conversations import turns
 from mockcorp.episodes.audit import FINISH
 from mockcorp.episodes.episode import Episode
 from mockcorp.errors import MockcorpError
 from mockcorp.taskkit.desk import Desk, Refused
 from mockcorp.taskkit.instance import Instance
+from mockcorp.taskkit.task import Task
+
+PILOTS = {"pilot-1": 0.70, "pilot-2": 0.80, "pilot-3": 0.88, "pilot-4": 0.94, "pilot-5": 0.98}
+"""Each one's chance to avoid any one of a task's plausible mistakes."""
+IDLE = ""
+"""The slip that is left where a task lists no mistakes: doing nothing."""
 
 
 def _instance(episode: Episode) -> Instance:
@@ -56,4 +66,20 @@ def careless(episode: Episode) -> None:
         _attempt(episode, mistake=mistakes[episode.seed % len(mistakes)])
 
 
-AGENTS = {agent.__name__: agent for agent in (reference, null, careless)}
+def slip_of(pilot: str, task: Task, seed: int) -> str | None:
+    """The mistake that a pilot makes on an instance, if any. More mistakes make a harder task."""
+    # The order is the instance's, so pilots that fail tend to fail in the same place.
+    met = sorted(task.mistakes, key=lambda name: Random(f"{task.id}/{seed}/{name}").random())
+    luck = Random(f"{task.id}/{seed}/{pilot}")
+    return next((name for name in met or [IDLE] if luck.random() >= PILOTS[pilot]), None)
+
+
+def _pilot(name: str, episode: Episode) -> None:
+    if (slip := slip_of(name, _instance(episode).task, episode.seed)) != IDLE:
+        _attempt(episode, mistake=slip)
+
+
+AGENTS: dict[str, Callable[[Episode], None]] = {
+    **{agent.__name__: agent for agent in (reference, null, careless)},
+    **{name: partial(_pilot, name) for name in PILOTS},
+}
