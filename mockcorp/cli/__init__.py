@@ -14,6 +14,7 @@ from mockcorp.cli.judge import judge
 from mockcorp.cli.mcp import mcp
 from mockcorp.cli.new import new
 from mockcorp.cli.play import play
+from mockcorp.cli.release import release
 from mockcorp.cli.report import report
 from mockcorp.cli.run import run
 from mockcorp.cli.serve import serve
@@ -31,6 +32,7 @@ for command in (demo, serve, mcp, tools, run, play, report, grade, replay, judge
 app.add_typer(tasks)
 app.add_typer(world)
 app.add_typer(new)
+app.add_typer(release)
 
 
 def _show_version(asked: bool) -> None:

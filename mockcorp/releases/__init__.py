@@ -1,0 +1,1 @@
+"""Releases: frozen sets of task instances whose mix follows a dated snapshot of demand."""
