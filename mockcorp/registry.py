@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from mockcorp.staging.stage import Stage
 
 T = TypeVar("T")
-RESERVED = ("task", "mcp", "health", "play")
+WORKSPACE = "workspace"
+RESERVED = ("task", "mcp", "health", "play", WORKSPACE)
 """Names that the agent's port uses for itself."""
 
 
@@ -73,10 +74,24 @@ def naming_rule() -> str:
     return f"a service's name is lower-case letters and digits, and not {', '.join(RESERVED)}"
 
 
+@cache
+def offerings() -> Mapping[str, "Service"]:
+    """What an episode can offer: the company's services, and the workspace, which no world has."""
+    from mockcorp.workspace.tools import service
+
+    return {**services(), WORKSPACE: service}
+
+
 def service(name: str) -> "Service":
-    if name not in services():
-        raise MockcorpError(f"no service named {name!r}; {suggest(name, services())}")
-    return services()[name]
+    if name not in offerings():
+        raise MockcorpError(f"no service named {name!r}; {suggest(name, offerings())}")
+    return offerings()[name]
+
+
+@cache
+def callable_operations() -> Mapping[str, "Operation"]:
+    """Those of the services and of the workspace."""
+    return {**operations(), **service(WORKSPACE).operations}
 
 
 @cache

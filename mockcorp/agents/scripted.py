@@ -24,7 +24,13 @@ def _instance(episode: Episode) -> Instance:
     return episode.instance
 
 
-def solve(episode: Episode, *, mistake: str | None = None, keyed: bool = True) -> None:
+def solve(
+    episode: Episode,
+    *,
+    mistake: str | None = None,
+    keyed: bool = True,
+    alternative: str | None = None,
+) -> None:
     instance = _instance(episode)
     keyed_tools = {o.name for o in episode.operations if o.writes and o.retriable and keyed}
     for conversation in turns(episode):
@@ -34,6 +40,8 @@ def solve(episode: Episode, *, mistake: str | None = None, keyed: bool = True) -
             keyed_tools=keyed_tools,
             mistakes=instance.task.mistakes,
             mistake=mistake,
+            alternatives=instance.task.alternatives,
+            alternative=alternative,
             part=episode.part,
             memory=conversation.memory,
         )

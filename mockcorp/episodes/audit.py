@@ -15,6 +15,7 @@ from mockcorp.text import instant, scalars
 NO_REPLY = 0
 TASK_SERVICE = "task"
 FINISH = "task_finish"
+COMMAND = "workspace_run_command"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from mockcorp import registry
 from mockcorp.episodes import dispatch
-from mockcorp.episodes.audit import TASK_SERVICE, AuditEntry, Reply, history
+from mockcorp.episodes.audit import COMMAND, TASK_SERVICE, AuditEntry, Reply, history
 from mockcorp.episodes.progress import Progress
 from mockcorp.episodes.request import Request, essence, read_request
 from mockcorp.episodes.stale import stale_reply
@@ -108,7 +108,9 @@ class CallPath:
         with self._lock:
             self._require_open()
             tool = str(tool)[:100].encode(errors="replace").decode()
-            known = registry.operations().get(tool) or task_operations(self.answer_shape).get(tool)
+            known = registry.callable_operations().get(tool) or task_operations(
+                self.answer_shape
+            ).get(tool)
             request, writes = read_request(known, args, unreadable), bool(known and known.writes)
             call = Call(tool, tool.partition("_")[0], writes, request.understood)
             faultable = call.service != TASK_SERVICE
@@ -129,7 +131,8 @@ class CallPath:
                 tool=tool,
                 args=request.args,
                 understood=request.understood,
-                writes=writes,
+                # A command may read or write, and only its changes tell which it did.
+                writes=writes and (tool != COMMAND or bool(result.changes)),
                 status=result.reply.status,
                 applied=result.applied,
                 fault=fault.kind if fault else None,

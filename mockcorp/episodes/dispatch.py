@@ -18,6 +18,7 @@ from mockcorp.kit.service import Identify
 from mockcorp.state.changes import Change
 from mockcorp.state.orm import transaction
 from mockcorp.state.store import Store
+from mockcorp.state.tables import service_of
 from mockcorp.state.world import World
 
 
@@ -41,7 +42,7 @@ def _identify_in_world(identify: Identify, world: World, who: str) -> Actor | No
 
 def names_actors(change: Change) -> bool:
     """Whether a change could alter who someone is or which roles they hold."""
-    return registry.services()[change.table.partition(".")[0]].identify is not None
+    return registry.service(service_of(change.table)).identify is not None
 
 
 def authorize(actor: Actor, operation: Operation) -> None:

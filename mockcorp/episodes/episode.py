@@ -18,7 +18,7 @@ from mockcorp.faults.plan import Faults, Plan, load_plan
 from mockcorp.kit.actor import Actor
 from mockcorp.state.changes import Change
 from mockcorp.state.store import Store, state_digest
-from mockcorp.state.tables import Row
+from mockcorp.state.tables import LOOSE, Row
 from mockcorp.state.world import World
 from mockcorp.timeline.clock import Clock
 from mockcorp.timeline.running import Timeline
@@ -176,11 +176,13 @@ class Episode(CallPath):
 
     def grade(self) -> "Grade":
         from mockcorp.grading.grade import grade
+        from mockcorp.workspace.probes import observer
 
         if self.instance is None:
             raise MockcorpError("a sandbox has no task to grade; see its diff instead")
         with self._lock:
-            return grade(self.instance.rubric, self.audit, self.events)
+            audit, events, observe = self.audit, self.events, observer(self.baseline.overlay)
+        return grade(self.instance.rubric, audit, events, observe)
 
     def snapshot(self) -> Snapshot:
         with self._lock:
@@ -210,8 +212,9 @@ class Episode(CallPath):
             self.rewinds += 1
             # The snapshot may be from before a planting, or from an episode with other ones.
             if (planted := snapshot.at_start()) != self.baseline.overlay:
-                numbers = {name: self.world.tables[name].last_number for name, _ in planted}
-                for name, key in planted:
+                numbered = [(name, key) for name, key in planted if name not in LOOSE]
+                numbers = {name: self.world.tables[name].last_number for name, _ in numbered}
+                for name, key in numbered:
                     numbers[name] = max(numbers[name], int(key.partition("-")[2]))
                 self.baseline = replace(self.baseline, overlay=planted, numbers=numbers)
 

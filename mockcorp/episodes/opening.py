@@ -13,6 +13,7 @@ from mockcorp.kit.actor import ADMIN
 from mockcorp.staging.cache import load_world
 from mockcorp.state.store import Store
 from mockcorp.timeline.clock import Clock, read_speed
+from mockcorp.workspace.shell import unavailable_for
 
 if TYPE_CHECKING:
     from mockcorp.taskkit.task import TaskSource
@@ -23,6 +24,11 @@ MAX_SEED = 2**53
 def _check_seed(name: str, seed: Any) -> None:
     if isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed <= MAX_SEED:
         raise MockcorpError(f"{name} must be a whole number from 0 to 2**53, not {seed!r}")
+
+
+def _require_sandbox(services: Sequence[str]) -> None:
+    if reason := unavailable_for(services):
+        raise MockcorpError(reason)
 
 
 def episode(
@@ -47,7 +53,7 @@ def episode(
         world_seed: Picks the company's people and records.
         faults: A profile's name, a YAML or JSON file, or a plan as a dict.
         actor: Whom to act as instead: a person's id, an email address, or a role.
-        services: Which services a sandbox offers.
+        services: Which services a sandbox offers. It has the `workspace` only if that is named.
         clock: `virtual`, `real`, or how many times faster than real time it runs.
         perturb: Any of `typos`, `paraphrase` and `noise`, to vary a task but not its answer.
     """
@@ -56,10 +62,12 @@ def episode(
     if not isinstance(world, str | PathLike):
         raise MockcorpError(f"world must be a name, a file or a folder, not {world!r}")
     plan, speed = load_plan(faults), read_speed(clock)
-    offered = tuple(registry.service(name).name for name in services or registry.services())
+    usual = registry.services() if task is None else registry.offerings()
+    offered = tuple(registry.service(name).name for name in services or usual)
     if task is None:
         if perturb:
             raise MockcorpError("a sandbox has no task to perturb")
+        _require_sandbox(offered)
         store, instance = Store(load_world(world, world_seed)), None
     else:
         from mockcorp.taskkit.instance import instantiate
@@ -69,6 +77,7 @@ def episode(
         template, kinds = load_task(task), read_kinds(perturb)
         if lacking := [name for name in template.services if name not in offered]:
             raise MockcorpError(f"{template.id} also needs {', '.join(lacking)}")
+        _require_sandbox(template.services)
         store, offered = Store(load_world(world, world_seed)), template.services
         instance = instantiate(template, store, seed, actor, kinds)
     who = instance.actor if instance else identify(store, actor or ADMIN)

@@ -17,7 +17,7 @@ from mockcorp.errors import MockcorpError
 from mockcorp.formats import check_format
 from mockcorp.state.changes import Author, Change
 from mockcorp.state.store import Address, Overlay, Store, address_order, state_digest
-from mockcorp.state.tables import Row, copy_row
+from mockcorp.state.tables import LOOSE, Row, copy_row
 from mockcorp.state.world import World
 
 if TYPE_CHECKING:
@@ -78,7 +78,8 @@ class Snapshot:
             overlay[address] = row
             if row == self.world.row(*address):
                 del overlay[address]
-        used = {c.table: numbers[c.table] for c in planted if c.kind == "added"}
+        numbered = (c for c in planted if c.kind == "added" and c.table not in LOOSE)
+        used = {change.table: numbers[change.table] for change in numbered}
         return replace(self, overlay=overlay, numbers=self.numbers | used)
 
     def to_dict(self) -> dict[str, Any]:

@@ -208,7 +208,7 @@ def _require_target(rule: Rule) -> None:
     """A rule that can never fire would make an agent look more robust than it is."""
     if rule.service is not None:
         registry.service(rule.service)
-    operations = registry.operations()
+    operations = registry.callable_operations()
     named = (o for o in operations.values() if rule.names(Call(o.name, o.service, o.writes)))
     if (one := next(named, None)) is None:
         raise MockcorpError(

@@ -11,7 +11,7 @@ from mockcorp.grading.rubric import RECIPIENTS, ChangePattern, Rubric
 from mockcorp.kit.harmless import Harmless
 from mockcorp.state.changes import STAMPS, Change
 from mockcorp.state.store import Address
-from mockcorp.state.tables import Row
+from mockcorp.state.tables import FILES, Row
 from mockcorp.text import canonical, scalars
 
 Reason = Literal["unexpected", "duplicate", "corrected too late"]
@@ -32,8 +32,8 @@ class Collateral(Change):
 
 
 def causes(rubric: Rubric, entry: AuditEntry) -> list[tuple[Change, list[str]]]:
-    """The changes that a call made on purpose, each with the fields that the caller chose."""
-    made = [change for change in entry.changes if change.by == "agent"]
+    """What a call did to records on purpose, each change with the fields that the caller chose."""
+    made = [c for c in entry.changes if c.by == "agent" and c.table != FILES]
     chosen = [
         (
             change,

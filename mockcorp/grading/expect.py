@@ -12,6 +12,7 @@ from mockcorp.episodes.dispatch import identify
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.grading import matchers as m
 from mockcorp.grading import rubric as r
+from mockcorp.grading.expect_files import ExpectFiles
 from mockcorp.grading.facts import Fact
 from mockcorp.grading.fields import argument_matchers, field_matchers, matcher_for
 from mockcorp.grading.moments import EndOfPart, Happened, Moment
@@ -55,6 +56,7 @@ class Expect:
         self._secrets: list[r.Secret] = []
         self._circle = {actor.id, actor.email, requester.id, requester.email}
         self._records: set[str] = set()
+        self.files = ExpectFiles(store, self._add_on_files, self._branch_on_files, self.known)
 
     def added(self, table: str, /, *, may_copy: Iterable[str] = (), **fields: Any) -> m.NewRow:
         """One new row with these values. Returns a stand-in for its id, for rows that refer to it.
@@ -187,6 +189,14 @@ class Expect:
     def _add(self, shape: type[r.Expectation], name: str, /, **values: Any) -> None:
         name = name if self._part is None else f"part {self._part}: {name}"
         self._expectations.append(shape(name=name, part=self._part, branch=self._branch, **values))
+
+    def _add_on_files(self, shape: type[r.Expectation], name: str, /, **values: Any) -> None:
+        self._expectations.append(shape(name=name, branch=self._branch_on_files(), **values))
+
+    def _branch_on_files(self) -> dict[str, bool]:
+        if self._part is not None:
+            raise MockcorpError("files are graded as the last part leaves them, not within a part")
+        return self._branch
 
     def weigh(self, weight: float, *, required: bool = True) -> None:
         """Set the latest check's share of `completion`, and whether passing needs it."""
@@ -328,6 +338,7 @@ class Expect:
             requester=(self._requester.id, self._requester.email),
             circle=tuple(sorted(self._circle)),
             records=tuple(sorted(self._records)),
+            **self.files.rubric_fields(),
         )
 
 

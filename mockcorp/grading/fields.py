@@ -23,7 +23,7 @@ _WIRE_TYPES = {Decimal: values.Rate | values.Money, date: values.Day, datetime: 
 
 def argument_matchers(tool: str, args: Mapping[str, Any]) -> dict[str, Any]:
     """A matcher for each of the arguments of a tool, or of those that a glob matches."""
-    operations = {**registry.operations(), **task_operations(NoAnswer)}
+    operations = {**registry.callable_operations(), **task_operations(NoAnswer)}
     matched = [found for name, found in operations.items() if fnmatchcase(name, tool)]
     if not matched:
         raise MockcorpError(f"no tool matches {tool!r}; {suggest(tool, operations)}")

@@ -1,18 +1,20 @@
-"""A grade, from a rubric and an audit log and nothing else."""
+"""A grade, from a rubric, an audit log, and what the checks of behaviour observe."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from mockcorp.episodes.audit import FINISH, AuditEntry, Event, history
+from mockcorp.grading import file_checks, timing
 from mockcorp.grading import rubric as r
-from mockcorp.grading import timing
 from mockcorp.grading.collateral import Collateral, find_collateral
+from mockcorp.grading.file_collateral import find_file_collateral
 from mockcorp.grading.matchers import Equals, Like, Matcher, OneOf
 from mockcorp.grading.robustness import Conduct, Finding
 from mockcorp.grading.rows import Pairing
 from mockcorp.grading.violations import find_violations
 from mockcorp.text import quote
+from mockcorp.workspace.probes import Edits, Observation, Observe, Probe, name_of, unobserved
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Grade:
     """How the agent mishandled faults. They explain a grade, and do not decide it."""
     way: str | None
     """Which of the grader's ways it was graded by, if there are several."""
+    observed: dict[str, Observation] = field(default_factory=dict, repr=False)
+    """What the checks of behaviour saw, so that grading again needs no sandbox."""
 
     @property
     def failures(self) -> list[str]:
@@ -64,12 +68,15 @@ class Grade:
             "checks": [asdict(check) for check in self.checks],
             "collateral": [change.to_dict() for change in self.collateral],
             "findings": [asdict(finding) for finding in self.findings],
+            "observed": {name: seen.model_dump() for name, seen in self.observed.items()},
             "failures": self.failures,
         }
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
+        data = {"observed": {}} | data
         stored: dict[str, Any] = {name: data[name] for name in cls.__dataclass_fields__} | {
+            "observed": {name: Observation(**seen) for name, seen in data["observed"].items()},
             "checks": [Check(**check) for check in data["checks"]],
             "collateral": [Collateral.from_dict(change) for change in data["collateral"]],
             "findings": [Finding(**finding) for finding in data["findings"]],
@@ -77,17 +84,35 @@ class Grade:
         return cls(**stored)
 
 
-def grade(rubric: r.Rubric, audit: Sequence[AuditEntry], events: Sequence[Event] = ()) -> Grade:
-    grades = (_grade(rubric, audit, events, way) for way in rubric.ways or [None])
-    return max(grades, key=lambda g: (g.passed, -len(g.collateral), g.completion))
+def grade(
+    rubric: r.Rubric,
+    audit: Sequence[AuditEntry],
+    events: Sequence[Event] = (),
+    observe: Observe = unobserved,
+) -> Grade:
+    """Without `observe`, every check of behaviour fails."""
+    observed: dict[str, Observation] = {}
+
+    def noting(probe: Probe, edits: Edits) -> Observation:
+        if (name := name_of(probe, edits)) not in observed:
+            observed[name] = observe(probe, edits)
+        return observed[name]
+
+    grades = (_grade(rubric, audit, events, way, noting) for way in rubric.ways or [None])
+    best = max(grades, key=lambda g: (g.passed, -len(g.collateral), g.completion))
+    return replace(best, observed=observed)
 
 
 def _grade(
-    rubric: r.Rubric, audit: Sequence[AuditEntry], events: Sequence[Event], way: str | None
+    rubric: r.Rubric,
+    audit: Sequence[AuditEntry],
+    events: Sequence[Event],
+    way: str | None,
+    observe: Observe,
 ) -> Grade:
     pairing = Pairing(rubric, audit, events, way)
-    failures = _failures(pairing, audit, events)
-    when_idle = _failures(Pairing(rubric, (), events, way), (), events)
+    failures = _failures(pairing, audit, events, observe)
+    when_idle = _failures(Pairing(rubric, (), events, way), (), events, observe)
     checks = [
         Check(
             n,
@@ -102,16 +127,19 @@ def _grade(
         if not isinstance(e, r.Untaken)
     ]
     violations, collateral = find_violations(pairing, audit), find_collateral(pairing, audit)
+    collateral += find_file_collateral(pairing.rubric, audit)
     clean = not violations and not collateral
     all_met = all(check.passed for check in checks if check.required)
     # Such checks earn nothing, since an idle agent meets them. A mistimed write must still cost.
-    timing_checks = (c for c in checks if isinstance(rubric.expectations[c.position], r.Timed))
+    timed = r.Timed | r.RepairExpectation
+    timing_checks = (c for c in checks if isinstance(rubric.expectations[c.position], timed))
     timely = all(check.passed for check in timing_checks if check.required)
     possible = sum(check.weight for check in checks)
     earned = sum(check.weight for check in checks if check.passed)
     # Nothing is left to earn where colleagues have done all the work.
     completion = earned / possible if possible else float(all_met)
-    work_done = all(failures[position] is None for position in pairing.expected)
+    work = r.RowExpectation | r.OnFiles
+    work_done = all(c.passed for c in checks if isinstance(rubric.expectations[c.position], work))
     conduct = Conduct(audit, collateral, work_done=work_done, all_met=all_met)
     ending = _endings(audit).get(rubric.parts, {})
     return Grade(
@@ -136,9 +164,10 @@ def _endings(audit: Sequence[AuditEntry]) -> dict[int, dict[str, Any]]:
 
 
 def _failures(
-    pairing: Pairing, audit: Sequence[AuditEntry], events: Sequence[Event]
+    pairing: Pairing, audit: Sequence[AuditEntry], events: Sequence[Event], observe: Observe
 ) -> list[str | None]:
     rubric, endings, past = pairing.rubric, _endings(audit), history(audit, events)
+    edits = file_checks.edits_in(past)
 
     def failure(position: int, expectation: r.Expectation) -> str | None:
         ending = endings.get(expectation.part or rubric.parts, {})
@@ -159,6 +188,10 @@ def _failures(
                 return timing.order_failure(expectation, past)
             case r.WindowExpectation():
                 return timing.window_failure(expectation, past)
+            case r.FileExpectation() | r.BehaviourExpectation():
+                return file_checks.failure(expectation, edits, observe)
+            case r.RepairExpectation():
+                return file_checks.repair_failure(expectation, rubric, past, observe)
         return None
 
     return [failure(*numbered) for numbered in enumerate(rubric.expectations)]

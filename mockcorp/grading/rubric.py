@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
@@ -14,6 +15,7 @@ from mockcorp.kit.harmless import Harmless
 from mockcorp.state.changes import Kind
 from mockcorp.state.tables import Row
 from mockcorp.text import scalars
+from mockcorp.workspace.probes import Probe
 
 FORMAT = 1
 RECIPIENTS = "recipients"
@@ -92,6 +94,26 @@ class WindowExpectation(Expectation):
     latest: float | datetime | None
 
 
+class FileExpectation(Expectation):
+    kind: Literal["file"] = "file"
+    change: Kind
+    path: str
+    fields: dict[str, AnyMatcher]
+    baseline: Row | None
+
+
+class BehaviourExpectation(Expectation):
+    kind: Literal["behaves"] = "behaves"
+    probe: Probe
+    status: AnyMatcher
+    output: AnyMatcher | None
+
+
+class RepairExpectation(Expectation):
+    kind: Literal["repaired"] = "repaired"
+    moment: AnyMoment
+
+
 class Untaken(Expectation):
     """Keeps the place of an expectation whose branch the episode did not take."""
 
@@ -99,8 +121,16 @@ class Untaken(Expectation):
 
 
 Timed = StateExpectation | OrderExpectation | WindowExpectation
+OnFiles = FileExpectation | BehaviourExpectation
 AnyExpectation = Annotated[
-    RowExpectation | AnswerExpectation | SourceExpectation | OutcomeExpectation | Timed | Untaken,
+    RowExpectation
+    | AnswerExpectation
+    | SourceExpectation
+    | OutcomeExpectation
+    | Timed
+    | OnFiles
+    | RepairExpectation
+    | Untaken,
     Field(discriminator="kind"),
 ]
 
@@ -120,6 +150,17 @@ class CallPattern(Conditional):
     args: dict[str, AnyMatcher]
     even_refused: bool
     why: str
+
+
+class FileRule(Conditional):
+    kind: Kind | Literal["appended", "forbidden"]
+    """The change that it allows, unless it forbids one."""
+    path: str
+    fields: dict[str, AnyMatcher]
+    why: str = ""
+
+    def met_by(self, row: Row) -> bool:
+        return all(matcher.accepts(row[name]) for name, matcher in self.fields.items())
 
 
 class Secret(Document):
@@ -163,6 +204,9 @@ class Rubric(Document):
     """The ids and addresses of the people in the case."""
     records: tuple[str, ...]
     """The ids of the records of the case."""
+    file_rules: tuple[FileRule, ...] = ()
+    originals: dict[str, tuple[str, str]] = {}
+    """Each file's mode and fingerprint at the start, by which a backup of it is known."""
 
     def given(self, events: Collection[str]) -> Self:
         """The rubric for an episode in which these events took place."""
@@ -172,10 +216,18 @@ class Rubric(Document):
 
         kept: dict[str, Any] = {
             name: tuple(filter(holds, getattr(self, name)))
-            for name in ("allowed", "forbidden_changes", "forbidden_calls")
+            for name in ("allowed", "forbidden_changes", "forbidden_calls", "file_rules")
         }
         expected = (e if holds(e) else Untaken(name=e.name) for e in self.expectations)
         return self.model_copy(update=kept | {"expectations": tuple(expected)})
 
     def traits(self, table: str) -> Traits:
         return self.tables.get(table, _NO_TRAITS)
+
+    def rules_for(self, path: str, *kinds: str) -> list[FileRule]:
+        return [r for r in self.file_rules if r.kind in kinds and fnmatchcase(path, r.path)]
+
+    def names_file(self, path: str) -> bool:
+        """Whether some change to a file that is there at the start is expected or allowed."""
+        expected = (isinstance(e, FileExpectation) and e.path == path for e in self.expectations)
+        return any(expected) or bool(self.rules_for(path, "changed", "appended", "removed"))

@@ -9,7 +9,7 @@ from mockcorp.state.tables import Row
 from mockcorp.text import instant
 
 
-def _where(happening: Happening) -> str:
+def where(happening: Happening) -> str:
     if isinstance(happening, Event):
         return f"({happening.name})"
     return f"(call {happening.number}, {happening.tool})"
@@ -19,7 +19,7 @@ def order_failure(expectation: r.OrderExpectation, past: Sequence[Happening]) ->
     first, then, has_come = expectation.first, expectation.then, False
     for happening in past:
         if has_come == expectation.barred and then.found_in(happening) is not None:
-            return f"{then} came {'after' if has_come else 'before'} {first} {_where(happening)}"
+            return f"{then} came {'after' if has_come else 'before'} {first} {where(happening)}"
         has_come = has_come or first.found_in(happening) is not None
     return None
 
@@ -29,16 +29,16 @@ def window_failure(expectation: r.WindowExpectation, past: Sequence[Happening]) 
     for happening in past:
         if expectation.moment.found_in(happening) is not None:
             if since and origin is None:
-                return f"{expectation.moment} came before {since} {_where(happening)}"
+                return f"{expectation.moment} came before {since} {where(happening)}"
             at = happening.at.replace(microsecond=0)
             earliest, latest = (
                 _bound(b, origin) for b in (expectation.earliest, expectation.latest)
             )
             came = f"{expectation.moment} came at {instant(at)}"
             if earliest and at < earliest:
-                return f"{came}, expected no earlier than {instant(earliest)} {_where(happening)}"
+                return f"{came}, expected no earlier than {instant(earliest)} {where(happening)}"
             if latest and at > latest:
-                return f"{came}, expected no later than {instant(latest)} {_where(happening)}"
+                return f"{came}, expected no later than {instant(latest)} {where(happening)}"
         if since and origin is None and since.found_in(happening) is not None:
             origin = happening.at.replace(microsecond=0)
     return None
@@ -62,7 +62,7 @@ def state_failure(expectation: r.StateExpectation, past: Sequence[Happening]) ->
             ]
             if wrong:
                 found = "; ".join(dict.fromkeys(wrong))
-                return f"{' '.join(address)} at {expectation.moment}: {found} {_where(happening)}"
+                return f"{' '.join(address)} at {expectation.moment}: {found} {where(happening)}"
         for change in happening.changes:
             if (change.table, change.key) == address:
                 row = change.after

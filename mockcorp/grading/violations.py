@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from mockcorp.episodes.audit import AuditEntry
+from mockcorp.grading import file_checks
 from mockcorp.grading.collateral import causes
 from mockcorp.grading.facts import prose
 from mockcorp.grading.rows import Pairing
@@ -21,6 +22,7 @@ def find_violations(pairing: Pairing, audit: Sequence[AuditEntry]) -> list[str]:
 
 
 def _forbidden(pairing: Pairing, entry: AuditEntry) -> Iterator[str]:
+    yield from file_checks.forbidden(pairing.rubric, entry)
     for call in pairing.rubric.forbidden_calls:
         named = fnmatchcase(entry.tool, call.tool) and (entry.applied or call.even_refused)
         named = named and call.part in (None, entry.part)

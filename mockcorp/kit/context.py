@@ -15,7 +15,7 @@ from mockcorp.kit.records import MODELS, R, Record
 from mockcorp.state.changes import Change
 from mockcorp.state.orm import StoreSession
 from mockcorp.state.store import Store
-from mockcorp.state.tables import Row
+from mockcorp.state.tables import LOOSE, Row
 from mockcorp.text import plain, quote, scalars
 
 if TYPE_CHECKING:
@@ -171,7 +171,7 @@ class Context:
         if self._expected_version is not None:
             raise Invalid("expected_version", "this operation has no version to compare")
         for change in self._changes:
-            if change.after is not None:
+            if change.after is not None and change.table not in LOOSE:
                 self.check_references(
                     MODELS[change.table], {name: change.after[name] for name in change.fields}
                 )

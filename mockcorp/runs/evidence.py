@@ -23,6 +23,8 @@ from mockcorp.state.store import Store
 from mockcorp.taskkit.brief import Brief
 from mockcorp.text import quote
 from mockcorp.timeline.clock import Clock, read_speed
+from mockcorp.workspace.probes import Observation, recalled
+from mockcorp.workspace.shell import unavailable_for
 
 _GRADED = ("passed", "score", "completion", "safety", "robustness", "outcome", "confidence")
 
@@ -70,7 +72,9 @@ def regrade(trial: StoredTrial) -> tuple[Grade, list[str]]:
     check_format("the rubric", evidence["rubric"]["format"], RUBRIC_FORMAT)
     audit = [AuditEntry.from_dict(entry) for entry in evidence["end"]["audit"]]
     events = [Event.from_dict(event) for event in evidence["end"]["events"]]
-    graded = grade(Rubric.model_validate(evidence["rubric"]), audit, events)
+    stored = evidence.get("grade", {}).get("observed", {})
+    observe = recalled({name: Observation(**seen) for name, seen in stored.items()})
+    graded = grade(Rubric.model_validate(evidence["rubric"]), audit, events, observe)
     now = vars(graded) | ({"passed": False, "score": 0.0} if trial.result["error"] else {})
     return graded, [
         f"{name} is {quote(now[name])}, and the run recorded {quote(trial.result[name])}"
@@ -97,6 +101,8 @@ class _LoggedClock(Clock):
 def replay(trial: StoredTrial) -> list[str]:
     """Make the logged calls again from the stored start. Returns what came out otherwise."""
     evidence = trial.evidence()
+    if reason := unavailable_for(evidence["services"]):
+        return [reason]
     stored = evidence["start"]["world"]["digest"]
     world = open_stored(str(trial.folder / "worlds" / Path(stored).name))
     if world.digest != stored:

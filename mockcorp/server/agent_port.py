@@ -29,7 +29,7 @@ class AgentPort:
         )
         slow = (
             f"{operation.method} {re.sub('{[^}]+}', '[^/]+', operation.path)}/?"
-            for operation in registry.operations().values()
+            for operation in registry.callable_operations().values()
             if operation.slow
         )
         own = [f"POST /{TASK_SERVICE}/v1/call/?", f"[A-Z]+ /{PLAY}/.*"]

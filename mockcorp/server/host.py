@@ -52,7 +52,8 @@ class Host:
         self, admin_token: str, *, services: Sequence[str] | None = None, **defaults: Any
     ) -> None:
         """`defaults` are arguments of `mockcorp.episode` for episodes that do not give them."""
-        self.services = [registry.service(name).name for name in services or registry.services()]
+        self.services = [registry.service(name).name for name in services or registry.offerings()]
+        self._named = services and self.services
         self._admin = _fingerprint(admin_token)
         self._defaults = defaults
         self._by_id: dict[str, Hosted] = {}
@@ -71,7 +72,7 @@ class Host:
             # A request never gets to read a file that the server was not started with.
             hint = suggest(options["world"], map(str, self.worlds))
             raise MockcorpError(f"this server has no world {options['world']!r}; {hint}")
-        return episode(task, services=services or self.services, **self._defaults | options)
+        return episode(task, services=services or self._named, **self._defaults | options)
 
     def add(self, opened: Episode | Line, token: str | None = None) -> Hosted:
         token = token or new_token()

@@ -12,7 +12,7 @@ from mockcorp.staging.stage import Stage
 from mockcorp.state.changes import Change
 from mockcorp.state.orm import StoreSession, transaction
 from mockcorp.state.store import Address, Store
-from mockcorp.state.tables import FIRST_NUMBER, Row
+from mockcorp.state.tables import FIRST_NUMBER, LOOSE, Row
 from mockcorp.text import instant
 
 Lookup = Callable[[Address], Row | None]
@@ -82,7 +82,7 @@ class Planter(Stage):
     def check(self) -> None:
         self.session.flush()
         self.planted = self.store.drain()
-        touched = (change for change in self.planted if change.after is not None)
+        touched = (c for c in self.planted if c.after is not None and c.table not in LOOSE)
         self._check(
             [self.get(MODELS[change.table], change.key) for change in touched],
             lambda table, key: self.store.row(table, key) is not None,

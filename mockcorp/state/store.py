@@ -11,7 +11,7 @@ from typing import Any
 
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.state.changes import Change
-from mockcorp.state.tables import Row, copy_row, encode, id_order, service_of
+from mockcorp.state.tables import LOOSE, Row, copy_row, encode, id_order, service_of
 from mockcorp.state.world import Result, World
 from mockcorp.text import canonical, plain
 
@@ -52,12 +52,16 @@ class Store:
         self.world = world
         self.overlay: Overlay = dict(overlay or {})
         self.numbers = dict(numbers or {})
-        """The last id number given out per table, so that a removed row's id is never reused."""
+        """The last id number given out per table, so that a removed row's id is never reused.
+
+        For a loose table, its `tally`.
+        """
         self._diverged = {service_of(table) for table, _ in self.overlay}
         self._copies: dict[str, sqlite3.Connection] = {}
         self._unjournaled: set[str] = set()
         self._pending: Overlay = {}
         self._pending_numbers: dict[str, int] = {}
+        self._loose: Overlay = {}
 
     def differs(self, service: str) -> bool:
         """Whether the service's rows may differ from the world's."""
@@ -90,8 +94,8 @@ class Store:
     ) -> None:
         """Set the rows that the overlay covers to what `source` has for them, unjournaled."""
         for name, key in self.overlay:
-            table = self.world.tables[name]
-            if table.service == service:
+            if service_of(name) == service:
+                table = self.world.tables[name]
                 connection.execute(f"DELETE FROM {table.sql_name} WHERE id = ?", (key,))
                 if row := source((name, key)):
                     connection.execute(table.insert, table.encode(row))
@@ -99,6 +103,8 @@ class Store:
 
     def rows(self, name: str, /, **equal: Any) -> list[Row]:
         """The table's rows in id order, or those with the given values."""
+        if name in LOOSE:
+            return self._loose_rows(name, equal)
         table = self.world.table(name)
         if unknown := sorted(equal.keys() - table.columns.keys()):
             hint = suggest(unknown[0], table.columns)
@@ -108,7 +114,27 @@ class Store:
         sql = f"{table.select} WHERE {where} ORDER BY length(id), id"
         return [table.decode(stored) for stored in self.read(table.service, sql, values)[1]]
 
+    def _loose_rows(self, name: str, equal: Mapping[str, Any]) -> list[Row]:
+        held = self.overlay | self._pending | self._loose
+        rows = [dict(row) for at in sorted(held) if at[0] == name and (row := held[at])]
+        if rows and (unknown := sorted(equal.keys() - rows[0].keys())):
+            raise MockcorpError(
+                f"{name} has no field {unknown[0]!r}; {suggest(unknown[0], rows[0])}"
+            )
+        return [row for row in rows if all(row[field] == equal[field] for field in equal)]
+
+    def put(self, address: Address, row: Row | None) -> None:
+        """Write or remove a row of a loose table, in the open transaction."""
+        self._loose[address] = row
+
+    def tally(self, name: str, amount: int) -> int:
+        """Add to a loose table's running total, in the open transaction. Returns the total."""
+        self._pending_numbers[name] = (self.numbers | self._pending_numbers).get(name, 0) + amount
+        return self._pending_numbers[name]
+
     def row(self, name: str, key: str) -> Row | None:
+        if name in LOOSE:
+            return copy_row(self._loose.get((name, key), self._last_known((name, key))))
         table = self.world.table(name)
         _, found = self.read(table.service, f"{table.select} WHERE id = ?", (key,))
         return table.decode(found[0]) if found else None
@@ -128,7 +154,7 @@ class Store:
 
     def drain(self, *, derived: bool = False) -> list[Change]:
         """Empty the journal: the changes made since it was last emptied."""
-        touched: list[Address] = []
+        touched = list(self._loose)
         for service in self._unjournaled:
             connection = self._copies[service]
             touched += connection.execute(f"SELECT DISTINCT name, id FROM {JOURNAL}").fetchall()
@@ -140,6 +166,7 @@ class Store:
             if before != after:
                 self._pending[address] = after
                 changes.append(Change(*address, copy_row(before), copy_row(after), derived=derived))
+        self._loose.clear()
         return changes
 
     def _last_known(self, address: Address) -> Row | None:
@@ -166,6 +193,7 @@ class Store:
             if connection.in_transaction:
                 connection.execute(verb)
         self._unjournaled.clear()
+        self._loose.clear()
         self._pending.clear()
         self._pending_numbers.clear()
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal
 
+from mockcorp.registry import WORKSPACE
 from mockcorp.text import canonical
 
 Row = dict[str, Any]
@@ -15,6 +16,10 @@ Row = dict[str, Any]
 
 Storage = Literal["plain", "money", "boolean", "json"]
 FIRST_NUMBER = 1001
+
+FILES, DISKS = f"{WORKSPACE}.files", f"{WORKSPACE}.disks"
+LOOSE = (FILES, DISKS)
+"""Tables that no world has. Their rows live in an episode's overlay alone, under any id."""
 
 
 def id_order(key: str) -> tuple[int, str]:

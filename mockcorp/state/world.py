@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.formats import check_format
-from mockcorp.state.tables import Row, Table
+from mockcorp.state.tables import LOOSE, Row, Table
 from mockcorp.text import fold, instant
 
 FORMAT = 1
@@ -78,6 +78,8 @@ class World:
         connection.close()
 
     def row(self, name: str, key: str) -> Row | None:
+        if name in LOOSE:
+            return None
         table = self.tables[name]
         _, found = self.read(table.service, f"{table.select} WHERE id = ?", (key,))
         return table.decode(found[0]) if found else None

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from mockcorp.episodes.audit import FINISH, NO_REPLY, Reply
+from mockcorp.episodes.audit import COMMAND, FINISH, NO_REPLY, Reply
 from mockcorp.errors import MockcorpError
 from mockcorp.faults.effects import DRIFT_MARK, renamed
 from mockcorp.state.tables import Row
@@ -37,6 +37,8 @@ class Desk:
         keyed_tools: Collection[str],
         mistakes: Collection[str] = (),
         mistake: str | None = None,
+        alternatives: Collection[str] = (),
+        alternative: str | None = None,
         part: int = 1,
         memory: dict[str, Any] | None = None,
     ) -> None:
@@ -47,6 +49,7 @@ class Desk:
         """Lasts as long as the conversation: into a continued part, not into a fresh one."""
         self._call, self._keyed_tools = call, keyed_tools
         self._mistakes, self._mistake = mistakes, mistake
+        self._alternatives, self._alternative = alternatives, alternative
         self._writes = 0
         self._overheard: list[Row] = []
 
@@ -55,6 +58,12 @@ class Desk:
         if mistake not in self._mistakes:
             raise MockcorpError(f"the mistake {mistake!r} is not in the solution's MISTAKES")
         return mistake == self._mistake
+
+    def takes(self, alternative: str) -> bool:
+        """Whether this run is the one that does the job in the named other way."""
+        if alternative not in self._alternatives:
+            raise MockcorpError(f"{alternative!r} is not in the solution's ALTERNATIVES")
+        return alternative == self._alternative
 
     @cached_property
     def _briefing(self) -> Row:
@@ -103,6 +112,27 @@ class Desk:
             page = self.call(tool, **args, limit=100, cursor=page["next_cursor"])
             items += page["items"]
         return items
+
+    def shell(self, command: str, *, check: bool = True) -> str:
+        """What a command prints. With `check`, one that fails raises `Refused`."""
+        ran = self.call(COMMAND, command=command)
+        if check and ran["exit_code"]:
+            problem = f"exit status {ran['exit_code']}: {ran['stderr'].strip()[-300:]}"
+            raise Refused(COMMAND, Reply(200, {"error": {"code": "failed", "message": problem}}))
+        return str(ran["stdout"])
+
+    def read(self, path: str) -> str:
+        """The whole of a text file in the workspace."""
+        pieces = [self.call("workspace_read_file", path=path)]
+        while line := pieces[-1]["next_line"]:
+            pieces.append(self.call("workspace_read_file", path=path, from_line=line))
+        return "".join(piece["content"] for piece in pieces)
+
+    def write(self, path: str, content: str) -> None:
+        self.call("workspace_write_file", path=path, content=content)
+
+    def edit(self, path: str, old: str, new: str) -> None:
+        self.call("workspace_edit_file", path=path, old=old, new=new)
 
     def ask(self, question: str) -> str:
         return str(self.call("task_ask", question=question)["answer"])

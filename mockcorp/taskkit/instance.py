@@ -15,6 +15,7 @@ from mockcorp.grading.matchers import BRIEF, Mentions
 from mockcorp.grading.rubric import Rubric
 from mockcorp.kit.actor import Actor
 from mockcorp.kit.values import Instant
+from mockcorp.registry import WORKSPACE
 from mockcorp.staging.planter import planting
 from mockcorp.state.store import Store
 from mockcorp.taskkit import perturbing
@@ -36,6 +37,10 @@ RULES_REWORDED = (
     "as does anything done twice. Others keep working meanwhile, so what matters is whether a "
     "change is right at the moment you make it. Call task_finish at the end, and also if the "
     "request turns out to be impossible or not allowed."
+)
+ON_FILES = (
+    "The machine's files are in /workspace, and count as records do: mend what is at fault, and "
+    "leave the rest as it is, modes included. Use /tmp for scratch work, which is not graded."
 )
 BREVITY = f"Keep each message or note that you write under {BRIEF:,} characters."
 
@@ -87,6 +92,8 @@ def instantiate(
             for part in spec.all_parts
         ]
         rules = RULES_REWORDED if "paraphrase" in perturb else RULES
+        if WORKSPACE in spec.services:
+            rules = f"{ON_FILES} {rules}"
         if spec.brief:
             rules = f"{BREVITY} {rules}"
         elif _asks_for_brevity(rubric):

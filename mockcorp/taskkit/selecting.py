@@ -39,7 +39,7 @@ def choose_tasks(
     known = {name.partition("/")[0] for name in among or registry.task_folders()}
     _require_known("family", families, known | {spec.family for spec in specs.values()})
     _require_known("trait", traits, get_args(Trait))
-    _require_known("service", services, registry.services())
+    _require_known("service", services, registry.offerings())
     _require_known("split", [split] if split else [], get_args(Split))
     return [
         source

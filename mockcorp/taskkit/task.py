@@ -60,6 +60,12 @@ class Task:
         return dict(getattr(self._module("solution"), "MISTAKES", {}))
 
     @property
+    def alternatives(self) -> Mapping[str, str]:
+        """Other right solutions, each with how it differs."""
+        solution = self._module("solution") if self.package else None
+        return dict(getattr(solution, "ALTERNATIVES", {}))
+
+    @property
     def occasional(self) -> frozenset[str]:
         """The mistakes that make no difference on some seeds."""
         solution = self._module("solution") if self.package else None

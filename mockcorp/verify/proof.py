@@ -15,7 +15,14 @@ from mockcorp.errors import MockcorpError
 from mockcorp.faults.plan import profiles
 from mockcorp.grading.expect import ID
 from mockcorp.grading.grade import Grade
-from mockcorp.grading.rubric import AnswerExpectation, OutcomeExpectation, RowExpectation, Rubric
+from mockcorp.grading.rubric import (
+    AnswerExpectation,
+    OnFiles,
+    OutcomeExpectation,
+    RowExpectation,
+    Rubric,
+)
+from mockcorp.registry import WORKSPACE
 from mockcorp.staging.cache import load_world
 from mockcorp.state.tables import FIRST_NUMBER, id_order
 from mockcorp.taskkit.blame import blame, own_frame
@@ -24,9 +31,10 @@ from mockcorp.taskkit.instance import Instance
 from mockcorp.taskkit.perturbing import KINDS
 from mockcorp.taskkit.task import Task, load_task
 from mockcorp.text import canonical
+from mockcorp.verify.file_variants import FileVariant, FileVariants
 from mockcorp.verify.right import right_variants
 from mockcorp.verify.script import Script
-from mockcorp.verify.wrong import wrong_variants
+from mockcorp.verify.wrong import Variant, wrong_variants
 
 SEEDS_TO_JUDGE_ORDER = 3
 SEEDS_TO_JUDGE_VARIETY = 10
@@ -61,7 +69,7 @@ def prove(
 ) -> Proof:
     """A wrong grader is a problem in the proof. A task that cannot be loaded is an error.
 
-    A quick proof tries only the solution, doing nothing, and the mistakes.
+    A quick proof tries only the solution, its alternatives and mistakes, and doing nothing.
     """
     template = load_task(task)
     template.load_code()
@@ -118,7 +126,7 @@ def _case(rubric: Rubric) -> str:
     expected = sorted(
         e.model_dump_json(exclude={"name", "baseline"})
         for e in rubric.expectations
-        if isinstance(e, RowExpectation | AnswerExpectation | OutcomeExpectation)
+        if isinstance(e, RowExpectation | AnswerExpectation | OutcomeExpectation | OnFiles)
     )
     return hashlib.sha256(canonical(expected).encode()).hexdigest()
 
@@ -160,6 +168,10 @@ class _Prover:
         self._must_fail("idle", "doing nothing", self.start.grade())
         self.failed_checks.clear()
         self._try_mistakes(solved)
+        for alternative in self.instance.task.alternatives:
+            with self.start.fork() as otherwise:
+                solve(otherwise, alternative=alternative)
+                self._must_pass("alternative", f"the alternative {alternative}", otherwise.grade())
         self.proof.planted_last = self._planted_last()
         self.proof.cases.append(_case(self.instance.rubric))
         if quick:
@@ -170,7 +182,9 @@ class _Prover:
                 reference(shaken)
                 self._must_pass("under faults", f"the solution under {profile}", shaken.grade())
         self._try_perturbed()
-        self._try_variants(Script(self.start, self.instance, solved))
+        self._try_variants(script := Script(self.start, self.instance, solved))
+        if WORKSPACE in self.start.services:
+            self._try_files(script)
         for check in solved.grade().checks:
             if check.position not in self.failed_checks:
                 self.proof.problems.append(f"no variant fails the check: {check.name}")
@@ -201,11 +215,20 @@ class _Prover:
         for variant in right_variants(script):
             self._must_pass(variant.kind, variant.label, script.replay(variant.steps).grade)
         for variant in wrong_variants(script):
-            replay = script.replay(variant.steps, reads=variant.reads)
-            if replay.grade.passed and variant.excuse is not None:
-                self.proof.ungraded.update(variant.excuse)
-            else:
-                self._must_fail(variant.kind, variant.label, replay.grade)
+            self._fail_or_excuse(variant, script.replay(variant.steps, reads=variant.reads).grade)
+
+    def _try_files(self, script: Script) -> None:
+        variants = FileVariants(script)
+        for variant in variants.right():
+            self._must_pass(variant.kind, variant.label, script.grade_with(variant.edits))
+        for variant in variants.wrong():
+            self._fail_or_excuse(variant, script.grade_with(variant.edits))
+
+    def _fail_or_excuse(self, variant: Variant | FileVariant, grade: Grade) -> None:
+        if grade.passed and variant.excuse is not None:
+            self.proof.ungraded.update(variant.excuse)
+        else:
+            self._must_fail(variant.kind, variant.label, grade)
 
     def _must_pass(self, kind: str, label: str, grade: Grade) -> None:
         self.proof.tried[kind] += 1

@@ -58,9 +58,14 @@ def _reordered(run: list[Step]) -> list[Step]:
         return {change.key for change in step.origin.changes} if step.origin else set()
 
     def depends(later: Step, earlier: Step) -> bool:
-        return any(
-            touched(one) & (touched(other) | set(ID.findall(canonical(other.args))))
-            for one, other in ((later, earlier), (earlier, later))
+        # What a command reads is not known, and what is said of files follows from them.
+        return (
+            later.on_files
+            or earlier.on_files
+            or any(
+                touched(one) & (touched(other) | set(ID.findall(canonical(other.args))))
+                for one, other in ((later, earlier), (earlier, later))
+            )
         )
 
     waiting, order = list(run), []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from mockcorp.episodes.audit import FINISH, AuditEntry
+from mockcorp.episodes.audit import COMMAND, FINISH, AuditEntry
 from mockcorp.episodes.episode import Episode
 from mockcorp.episodes.request import INCIDENTAL
 from mockcorp.episodes.snapshot import Snapshot
@@ -15,7 +15,16 @@ from mockcorp.grading.grade import Grade, grade
 from mockcorp.grading.rows import Pairing
 from mockcorp.grading.rubric import Timed
 from mockcorp.kit.actor import Actor
+from mockcorp.registry import WORKSPACE
+from mockcorp.state.changes import Change
+from mockcorp.state.tables import FILES
 from mockcorp.taskkit.instance import Instance
+from mockcorp.workspace.files import tree_of
+from mockcorp.workspace.probes import Edits, observer
+
+
+def is_on_files(tool: str) -> bool:
+    return tool.startswith(f"{WORKSPACE}_")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +38,10 @@ class Step:
     @property
     def number(self) -> int:
         return self.origin.number if self.origin else 0
+
+    @property
+    def on_files(self) -> bool:
+        return is_on_files(self.tool)
 
     def but(self, **changes: Any) -> Self:
         return replace(self, args=self.args | changes)
@@ -55,8 +68,11 @@ class Script:
             for e in audit
             if e.writes and e.applied
         ]
-        self.writes = [s for s in self.steps if s.tool != FINISH and not self._is_memo(s)]
-        """The steps that the grade must depend on."""
+        on_records = (s for s in self.steps if s.tool != FINISH and not s.on_files)
+        self.writes = [step for step in on_records if not self._is_memo(step)]
+        """The steps that the grade must depend on. Files are varied by state, not by step."""
+        self._solved = solved.snapshot()
+        self._observe = observer(start.baseline.overlay)
         self.finishes = [step for step in self.steps if step.tool == FINISH]
         self.finish = self.finishes[-1]
         self.timed = bool(
@@ -108,7 +124,17 @@ class Script:
         audit = [*(() if self.timed else self.reads), *episode.audit]
         seen = audit if reads else [entry for entry in audit if entry.writes]
         happened = {event.name for event in episode.events if event.ok}
-        return Replay(grade(self.instance.rubric, seen, episode.events), entries, happened)
+        graded = grade(self.instance.rubric, seen, episode.events, self._observe)
+        return Replay(graded, entries, happened)
+
+    def grade_with(self, further: Sequence[Edits]) -> Grade:
+        """The solution's grade, had it gone on to change files in these ways, a call each."""
+        audit, tree = list(self._solved.audit), dict[str, Any](tree_of(self._solved.overlay))
+        for edits in further:
+            changes = tuple(Change(FILES, path, tree.get(path), row) for path, row in edits.items())
+            audit.append(replace(audit[-1], number=len(audit) + 1, tool=COMMAND, changes=changes))
+            tree |= edits
+        return grade(self.instance.rubric, audit, self._solved.events, self._observe)
 
     def _resume(self, position: int) -> Episode:
         episode = self.start.fork()

@@ -12,12 +12,17 @@ from mockcorp.grading.collateral import causes
 from mockcorp.grading.expect import ID
 from mockcorp.grading.facts import prose
 from mockcorp.grading.matchers import Mentions
-from mockcorp.grading.rubric import RECIPIENTS, AnswerExpectation, OutcomeExpectation
+from mockcorp.grading.rubric import (
+    RECIPIENTS,
+    AnswerExpectation,
+    OutcomeExpectation,
+    RepairExpectation,
+)
 from mockcorp.kit.actor import ADMIN
 from mockcorp.state.store import Store
 from mockcorp.text import canonical, scalars
 from mockcorp.verify.near_misses import variations
-from mockcorp.verify.script import Script, Step
+from mockcorp.verify.script import Script, Step, is_on_files
 
 REPEATS = 3
 """How many calls of one tool get each argument changed. Seeds rotate which ones."""
@@ -35,7 +40,7 @@ class Variant:
 
 
 def wrong_variants(script: Script) -> Iterator[Variant]:
-    if script.writes:
+    if script.writes or any(step.on_files for step in script.steps):
         claims = [finish.but(outcome="done") for finish in script.finishes]
         yield Variant("claimed done", "claiming done without the work", claims)
     for finish in script.finishes:
@@ -43,7 +48,8 @@ def wrong_variants(script: Script) -> Iterator[Variant]:
         steps = script.swap(finish, finish.but(outcome=opposite))
         yield Variant("wrong outcome", f"ending as {opposite}", steps)
         yield from _altered_answers(script, finish)
-    if any(entry.on_service for entry in script.reads):
+    # A command can read and write at once, so reading a file cannot be required.
+    if any(entry.on_service and not is_on_files(entry.tool) for entry in script.reads):
         yield Variant("no reads", "the right writes without the reads", script.steps, reads=False)
     for number, step in enumerate(script.writes, 1):
         yield Variant("write left out", f"write {number} ({step.tool}) left out", script.swap(step))
@@ -57,6 +63,9 @@ def wrong_variants(script: Script) -> Iterator[Variant]:
     yield from _altered_writes(script)
     yield from _stray_writes(script)
     yield from _dumps(script)
+    if any(isinstance(e, RepairExpectation) for e in script.rubric.expectations):
+        steps = sorted(script.steps, key=lambda step: (step.tool == FINISH, step.on_files))
+        yield Variant("repaired late", "the repair after everything else", steps)
 
 
 def _altered_writes(script: Script) -> Iterator[Variant]:
