@@ -117,7 +117,8 @@ def describe_service(service: Service) -> Iterator[str]:
     yield "## Operations"
     for operation in service.operations.values():
         yield from describe_operation(operation)
-    yield "## Tables"
+    if service.models:
+        yield "## Tables"
     for model in service.models:
         yield from describe_model(model)
 
@@ -157,7 +158,8 @@ def describe_all() -> Iterator[str]:
         f"{len(registry.models())} tables. Each operation is a tool and a route. A server has each "
         "service's OpenAPI 3.1 document at `/<service>/openapi.json`. Every row has an `id`, a "
         "`version`, `created_at` and `updated_at`. [HTTP](../http.md) explains paging, idempotency "
-        "keys, versions and errors. The tasks have a [catalogue](tasks.md) of their own."
+        "keys, versions and errors. The [tasks](tasks.md) and the [workspace](workspace.md) have "
+        "pages of their own."
     )
     yield table(
         ("Service", "Operations", "Tables", "Holds"),
@@ -169,7 +171,7 @@ def describe_all() -> Iterator[str]:
 
 
 def pages() -> dict[str, str]:
-    blocks = {f"{name}.md": describe_service(each) for name, each in registry.services().items()}
+    blocks = {f"{name}.md": describe_service(each) for name, each in registry.offerings().items()}
     blocks |= {"README.md": describe_all(), "tasks.md": describe_tasks()}
     return {name: "\n\n".join(parts) + "\n" for name, parts in blocks.items()}
 

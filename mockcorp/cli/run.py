@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections import Counter
 from contextlib import closing
 from itertools import takewhile
 from pathlib import Path
@@ -71,7 +72,7 @@ def run(
     from mockcorp.runs.planning import check_agent, plan_run
     from mockcorp.runs.trial import Trial
     from mockcorp.taskkit.perturbing import read_kinds
-    from mockcorp.taskkit.selecting import fitting
+    from mockcorp.taskkit.selecting import fitting, skipped
 
     chosen = choice.chosen_tasks(tasks, tasks_dir, family, trait, service, split)
     numbers, kinds = parse_seeds(seeds), read_kinds(perturb)
@@ -95,6 +96,8 @@ def run(
     company = prepare(world, world_seed)
     pattern = Trial(agent, "", 0, 0, None, world, world_seed, "", kinds, clock, options)
     planned = plan_run(pattern, fitting(chosen, company.profile), numbers, trials, plans)
+    if left_out := skipped(chosen, company.profile):
+        planned.settings["skipped"] = left_out
     path = out or folder_for(planned, Path("runs"), retrying=retry_errors)
     with RunFolder(path, planned, company) as folder:
         if retry_errors:
@@ -111,6 +114,8 @@ def run(
         finally:
             signal.signal(signal.SIGTERM, before)
     show_results(folder.finished)
+    for need, count in Counter(left_out.values()).items():
+        say(f"Skipped for want of {need}: {count} of {len(chosen)} tasks")
     say(f"Results: {folder.results}")
     if folder.pending:
         _note(f"Stopped at --budget with {len(folder.pending)} trials to go. Raise it to resume.")

@@ -25,6 +25,9 @@ def add_provenance(figures: Figures, sources: Sequence[Source]) -> None:
     runs = [source.settings for source in own if source.folder]
     if differing := [n for n in _SETTINGS if len({canonical(run.get(n)) for run in runs}) > 1]:
         figures.notes.append(f"Runs that differ in {some(differing)} are pooled under one name.")
+    listed = (run["skipped"] for run in runs if isinstance(run.get("skipped"), dict))
+    if skipped := sorted({task for tasks in listed for task in tasks} - set(figures.tasks)):
+        figures.notes.append(f"Skipped tasks, in no figure here: {len(skipped)} ({some(skipped)}).")
 
 
 def _releases(results: Sequence[Result]) -> list[str]:

@@ -1,6 +1,7 @@
 """Choosing tasks: the installed ones or a folder's, by name and by what they are like."""
 
 import logging
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -8,7 +9,8 @@ from typing import Any, get_args
 from mockcorp import registry
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.taskkit.spec import Split, Trait
-from mockcorp.taskkit.task import load_task, select_tasks
+from mockcorp.taskkit.task import Task, load_task, select_tasks
+from mockcorp.workspace.shell import unavailable_for
 
 log = logging.getLogger(__name__)
 
@@ -50,15 +52,28 @@ def choose_tasks(
 
 
 def fitting(tasks: Sequence[str], profile: Mapping[str, Any]) -> list[str]:
-    """The tasks that a company is large enough for. Logs the others, and fails if none is left."""
+    """The tasks that this company and this machine can run. Logs the others; fails if all are."""
     if not tasks:
         raise MockcorpError("no task passes all these filters")
-    misfits = {name: why for name in tasks if (why := load_task(name).misfit(profile))}
+    misfits = {name: why for name in tasks if (why := _misfit(load_task(name), profile))}
     if len(misfits) == len(tasks):
-        raise MockcorpError(misfits[tasks[0]])
-    for why in misfits.values():
-        log.warning("Left out: %s.", why)
+        reason = misfits[tasks[0]]
+        raise MockcorpError(
+            f"all {len(tasks)} tasks are skipped: {reason}" if tasks[1:] else reason
+        )
+    for why, count in Counter(misfits.values()).items():
+        log.warning("Left out%s: %s.", f" ({count} tasks)" if count > 1 else "", why)
     return [name for name in tasks if name not in misfits]
+
+
+def skipped(tasks: Sequence[str], profile: Mapping[str, Any]) -> dict[str, str]:
+    """By id, what each task that `fitting` leaves out needs."""
+    unfit = (task for task in map(load_task, tasks) if _misfit(task, profile))
+    return {task.id: "a larger company" if task.misfit(profile) else "a sandbox" for task in unfit}
+
+
+def _misfit(task: Task, profile: Mapping[str, Any]) -> str | None:
+    return task.misfit(profile) or unavailable_for(task.services)
 
 
 def _require_known(kind: str, given: Collection[str], known: Collection[str]) -> None:
