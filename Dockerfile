@@ -17,6 +17,10 @@ RUN python3 -m venv /opt/mockcorp \
     && /opt/mockcorp/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
 
 FROM base AS server
+# Debian packages to add, such as those that workspace tasks need.
+ARG PACKAGES=
+RUN [ -z "$PACKAGES" ] || { apt-get update \
+    && apt-get install --yes --no-install-recommends $PACKAGES && rm -rf /var/lib/apt/lists/*; }
 COPY --from=build /opt/mockcorp /opt/mockcorp
 ENV PATH=/opt/mockcorp/bin:$PATH MOCKCORP_CACHE=/var/cache/mockcorp
 RUN install --directory --owner mockcorp /var/cache/mockcorp /home/mockcorp/runs

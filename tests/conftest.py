@@ -14,6 +14,7 @@ from mockcorp.desk.seats import Desk
 from mockcorp.episodes import dispatch
 from mockcorp.server.host import Host
 from mockcorp.server.running import Server
+from mockcorp.workspace.shell import unavailable_for
 from mockcorp.worlds.checking import invariants
 from mockcorp.worlds.company import Company
 
@@ -24,6 +25,18 @@ def pytest_addoption(parser):
     parser.addoption(
         "--fuzz-examples", type=int, default=6, help="Schemathesis cases per operation"
     )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """On a machine with no sandbox, a test that needs one skips, except in CI."""
+    try:
+        return (yield)
+    except Exception as error:
+        reason = None if os.environ.get("CI") else unavailable_for(["workspace"])
+        if reason and reason in str(error):
+            pytest.skip(reason)
+        raise
 
 
 class Colleague:

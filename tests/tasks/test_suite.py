@@ -21,10 +21,17 @@ def having(trait):
     return [task.id for task in TASKS if trait in task.spec.traits]
 
 
-def test_there_are_22_families_of_five_with_one_dev_task_in_each():
+def test_there_are_22_families_of_five_and_18_workspace_tasks_with_one_dev_task_in_each():
     families = Counter(task.spec.family for task in TASKS)
-    assert (len(families), set(families.values())) == (22, {5})
+    assert Counter(families.values()) == {5: 22, 18: 1} and families["workspace"] == 18
     assert sorted(t.spec.family for t in TASKS if t.spec.split == "dev") == sorted(families)
+
+
+def test_six_workspace_tasks_have_a_ticket_that_is_answered_after_the_repair():
+    joined = [task.id for task in TASKS if {"workspace", "tickets"} <= set(task.services)]
+    assert len(joined) >= 6
+    for name in joined:
+        assert any('"kind":"repaired"' in solved(name, seed)["checks"] for seed in SEEDS), name
 
 
 @pytest.mark.parametrize("trait", AT_LEAST)
