@@ -245,3 +245,12 @@ def test_a_solution_still_passes_when_its_calls_go_through_the_forms(
     expect(page.get_by_label("Your name")).to_be_visible()
     page.evaluate(THROUGH_FORMS, [(entry.tool, entry.understood) for entry in solved.audit])
     assert control.get(f"{agent.home}/grade").json()["failures"] == []
+
+
+def test_a_command_is_run_from_the_page(page, sit, use, assert_accessible):
+    sit(task="workspace/finish_config_change")
+    use("workspace_run_command")
+    page.get_by_label("Command", exact=True).fill("ls -l docs\necho '<b>' | tee /tmp/x")
+    button(page, "Run command").click()
+    expect(page.get_by_text("README.md")).to_contain_text("<b>")
+    assert_accessible()
