@@ -23,7 +23,8 @@ RUN [ -z "$PACKAGES" ] || { apt-get update \
     && apt-get install --yes --no-install-recommends $PACKAGES && rm -rf /var/lib/apt/lists/*; }
 COPY --from=build /opt/mockcorp /opt/mockcorp
 ENV PATH=/opt/mockcorp/bin:$PATH MOCKCORP_CACHE=/var/cache/mockcorp
-RUN install --directory --owner mockcorp /var/cache/mockcorp /home/mockcorp/runs
+RUN install --directory --owner mockcorp /var/cache/mockcorp \
+    /home/mockcorp/runs /home/mockcorp/state
 USER 10001
 WORKDIR /home/mockcorp
 EXPOSE 8700 8701

@@ -14,6 +14,7 @@ services:
     command:
       - serve
       - --host=0.0.0.0
+      - --state=/home/mockcorp/state
       - --task=${MOCKCORP_TASK:-}
       - --seed=${MOCKCORP_SEED:-0}
       - --faults=${MOCKCORP_FAULTS:-none}
@@ -27,6 +28,7 @@ services:
     volumes:
       - worlds:/var/cache/mockcorp
       - runs:/home/mockcorp/runs
+      - state:/home/mockcorp/state
 
   agent:
     <<: *confined
@@ -41,3 +43,4 @@ services:
 volumes:
   worlds:
   runs:
+  state:

@@ -16,3 +16,9 @@ def test_the_agent_holds_an_episode_token_and_nothing_else():
     assert agent["environment"].keys() == {"MOCKCORP_URL", "MOCKCORP_EPISODE_TOKEN"}
     assert agent.keys().isdisjoint({"volumes", "env_file", "secrets", "ports"})
     assert (agent["profiles"], agent["build"]["target"]) == (["agent"], "agent")
+
+
+def test_episodes_are_kept_in_a_volume():
+    server = SERVICES["mockcorp"]
+    (folder,) = (word.partition("=")[2] for word in server["command"] if "--state=" in word)
+    assert f"state:{folder}" in server["volumes"]

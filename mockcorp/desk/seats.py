@@ -127,6 +127,13 @@ class Desk:
                 seat.save(hosted.episode)
             self._seats.pop(hosted.id, None)
 
+    def expire(self) -> None:
+        """Remove the episodes that have been idle for too long."""
+        for hosted in self._host.expired():
+            with suppress(ApiError):
+                self.leave(hosted)
+                self._host.remove(hosted.id)
+
     def close(self) -> None:
         for hosted in self._host.all():
             with suppress(ApiError):

@@ -102,6 +102,12 @@ class AuditEntry:
         return " | ".join([*scalars(reply), *filter(None, [downloaded_text(reply)])])
 
     @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        rows = sum(len(str(c.before)) + len(str(c.after)) for c in self.changes)
+        return len(self.reply_json) + 2 * len(str(self.args)) + rows
+
+    @property
     def ok(self) -> bool:
         return 200 <= self.status < 300 and self.fault != "malformed_body"
 

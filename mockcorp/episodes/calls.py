@@ -3,7 +3,7 @@
 import json
 import logging
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from mockcorp import registry
 from mockcorp.episodes import dispatch
-from mockcorp.episodes.audit import COMMAND, TASK_SERVICE, AuditEntry, Reply, history
+from mockcorp.episodes.audit import COMMAND, FINISH, TASK_SERVICE, AuditEntry, Reply, history
 from mockcorp.episodes.progress import Progress
 from mockcorp.episodes.request import Request, essence, read_request
 from mockcorp.episodes.stale import stale_reply
 from mockcorp.episodes.task_tools import NoAnswer, offered_operations, task_operations
+from mockcorp.episodes.warmth import warmth
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.faults.effects import Fault
 from mockcorp.faults.injector import Injector
@@ -68,8 +69,11 @@ class CallPath:
     _injector: Injector
     _audit: list[AuditEntry]
     _remembered: dict[str, list[Any]]
-    _lock: threading.RLock
     _closed: bool
+    lock: threading.RLock
+    """Held for each call and each change from outside."""
+    on_change: Callable[[], None] | None
+    """Runs under the lock after each of them. To refuse one, it undoes it and raises `ApiError`."""
 
     @property
     def prompt(self) -> str:
@@ -105,48 +109,60 @@ class CallPath:
             unreadable: Why the server could not parse the request.
             waits: Whether it will really hold the reply for a fault's delay.
         """
-        with self._lock:
+        with self.lock:
             self._require_open()
             tool = str(tool)[:100].encode(errors="replace").decode()
             known = registry.callable_operations().get(tool) or task_operations(
                 self.answer_shape
             ).get(tool)
-            request, writes = read_request(known, args, unreadable), bool(known and known.writes)
-            call = Call(tool, tool.partition("_")[0], writes, request.understood)
-            faultable = call.service != TASK_SERVICE
-            slept = partial(self._injector.catch_up, call) if faultable else lambda now: now
-            sent = self._clock.send(slept)
-            at, fault = self._clock.now, None
-            self._let_happen(at)
+            request = read_request(known, args, unreadable)
             try:
-                operation = self._admit(tool, known)
+                self.progress.require_room(tool == FINISH and isinstance(request.reading, Input))
+                exchange = self._logged(tool, known, request, waits)
+                self._changed()
             except ApiError as error:
-                result = _Result(Reply(error.status, error.body()))
-            else:
-                fault = self._injector.draw(call, sent, at) if faultable else None
-                result = self._under(fault, operation, request)
-            entry = AuditEntry(
-                number=len(self._audit) + 1,
-                at=at,
-                tool=tool,
-                args=request.args,
-                understood=request.understood,
-                # A command may read or write, and only its changes tell which it did.
-                writes=writes and (tool != COMMAND or bool(result.changes)),
-                status=result.reply.status,
-                applied=result.applied,
-                fault=fault.kind if fault else None,
-                changes=result.changes,
-                reply_json=json.dumps(result.reply.body, ensure_ascii=False),
-                part=self.progress.part,
-                ongoing=bool(fault and fault.ongoing),
-                retry_after=fault.retry_after if fault else None,
-                replayed=result.replayed,
-                outdated=result.outdated,
-                unreadable=vars(request.unreadable) if request.unreadable else None,
-            )
-            self._record(entry, fault.delay if fault else 0, waits)
-            return Exchange(result.reply, fault)
+                return Exchange(Reply(error.status, error.body()), None)
+            return exchange
+
+    def _logged(
+        self, tool: str, known: Operation | None, request: Request, waits: bool
+    ) -> Exchange:
+        writes = bool(known and known.writes)
+        call = Call(tool, tool.partition("_")[0], writes, request.understood)
+        faultable = call.service != TASK_SERVICE
+        slept = partial(self._injector.catch_up, call) if faultable else lambda now: now
+        sent = self._clock.send(slept)
+        at, fault = self._clock.now, None
+        self._let_happen(at)
+        try:
+            operation = self._admit(tool, known)
+        except ApiError as error:
+            result = _Result(Reply(error.status, error.body()))
+        else:
+            fault = self._injector.draw(call, sent, at) if faultable else None
+            result = self._under(fault, operation, request)
+        entry = AuditEntry(
+            number=len(self._audit) + 1,
+            at=at,
+            tool=tool,
+            args=request.args,
+            understood=request.understood,
+            # A command may read or write, and only its changes tell which it did.
+            writes=writes and (tool != COMMAND or bool(result.changes)),
+            status=result.reply.status,
+            applied=result.applied,
+            fault=fault.kind if fault else None,
+            changes=result.changes,
+            reply_json=json.dumps(result.reply.body, ensure_ascii=False),
+            part=self.progress.part,
+            ongoing=bool(fault and fault.ongoing),
+            retry_after=fault.retry_after if fault else None,
+            replayed=result.replayed,
+            outdated=result.outdated,
+            unreadable=vars(request.unreadable) if request.unreadable else None,
+        )
+        self._record(entry, fault.delay if fault else 0, waits)
+        return Exchange(result.reply, fault)
 
     def _admit(self, tool: str, operation: Operation | None) -> Operation:
         if operation is None:
@@ -222,6 +238,20 @@ class CallPath:
         if any(map(dispatch.names_actors, changes)):
             self.actor = dispatch.identify(self._store, self.actor.id)
         return reached
+
+    def _changed(self) -> None:
+        warmth.note(self, self._store.copied_bytes)
+        if self.on_change:
+            self.on_change()
+
+    def drop_copies(self) -> None:
+        """Free the episode's databases until its next call, unless it is using them."""
+        if self.lock.acquire(blocking=False):
+            try:
+                if not self._store.in_transaction:
+                    self._store.close()
+            finally:
+                self.lock.release()
 
     def _require_open(self) -> None:
         if self._closed:

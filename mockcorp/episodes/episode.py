@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
 from mockcorp.episodes import dispatch
@@ -12,6 +13,8 @@ from mockcorp.episodes.audit import AuditEntry, Event
 from mockcorp.episodes.calls import CallPath
 from mockcorp.episodes.progress import Progress
 from mockcorp.episodes.snapshot import Snapshot, diff
+from mockcorp.episodes.steps import Step, Trail
+from mockcorp.episodes.warmth import warmth
 from mockcorp.errors import MockcorpError
 from mockcorp.faults.injector import Injector
 from mockcorp.faults.plan import Faults, Plan, load_plan
@@ -52,11 +55,13 @@ class Episode(CallPath):
         self._store, self._clock, self._audit, self._remembered = store, clock, [], {}
         self._timeline = Timeline(store, services, instance.cues if instance else (), ())
         self._injector = Injector(plan, seed, clock.now)
-        self._lock, self._closed = threading.RLock(), False
+        self.lock, self._closed = threading.RLock(), False
+        self.on_change = None
         self.rewinds = 0
         """How often it was reset or restored, after which its log is another one."""
         self.baseline = self.snapshot()
         """The state that `diff` compares with and `reset` returns to."""
+        self._changed()
 
     @property
     def world(self) -> World:
@@ -106,24 +111,26 @@ class Episode(CallPath):
 
     def advance(self, seconds: float) -> None:
         """Move the clock forward, and let happen what comes due."""
-        with self._lock:
+        with self.lock:
             self._require_open()
             self._clock.read()
             self._clock.skip_to(self._let_happen(self._clock.after(seconds)))
+            self._changed()
 
     def set_faults(self, faults: Faults) -> None:
         """Switch to another plan, which `reset` keeps. Attempts and seconds count from here."""
-        with self._lock:
+        with self.lock:
             plan = load_plan(faults)
             self._injector = Injector(plan, self.seed, self._clock.read())
             anew = Injector(plan, self.seed, self.baseline.now)
             self.baseline = replace(self.baseline, faults=anew.to_dict())
+            self._changed()
 
     def schedule(self, events: Sequence[Mapping[str, Any]]) -> list["Cue"]:
         """Give colleagues things to do, all of them or none. `reset` keeps them."""
         from mockcorp.timeline.cues import read_cues
 
-        with self._lock:
+        with self.lock:
             self._require_open()
             names = [cue.name or "" for cue in self.baseline.cues]
             now = self._clock.read().replace(microsecond=0)
@@ -134,12 +141,15 @@ class Episode(CallPath):
             self._timeline.cues += cues
             self.baseline = replace(self.baseline, cues=(*self.baseline.cues, *cues))
             self._let_happen(self._clock.now)
+            self._changed()
             return cues
 
     def rows(self, table: str, /, **equal: Any) -> list[Row]:
         """A table's rows in id order, or those with the given values."""
-        with self._lock:
-            return self._store.rows(table, **equal)
+        with self.lock:
+            found = self._store.rows(table, **equal)
+            warmth.note(self, self._store.copied_bytes)
+            return found
 
     def plant(self, rows: Mapping[str, list[dict[str, Any]]]) -> dict[str, list[Row]]:
         """Add rows, by table, to the present state and the baseline alike: no diff shows them."""
@@ -153,7 +163,7 @@ class Episode(CallPath):
         """A stage for factories. What they plant joins the baseline too: no diff shows it."""
         from mockcorp.staging.planter import planting
 
-        with self._lock:
+        with self.lock:
             self._require_open()
             # Each stage draws afresh, or two alike calls of a factory would give the same row.
             seed = f"planted/{self.seed}/{len(self.baseline.overlay)}"
@@ -164,6 +174,7 @@ class Episode(CallPath):
             self.actor = dispatch.identify(self._store, self.actor.id)
             if stage.scheduled:
                 self.schedule(stage.scheduled)
+            self._changed()
 
     def diff(self) -> list[Change]:
         """The net changes since the episode began."""
@@ -171,7 +182,7 @@ class Episode(CallPath):
 
     def digest(self) -> str:
         """A hash of every row of every service. The clock and the log are not in it."""
-        with self._lock:
+        with self.lock:
             return state_digest(self.world, self._store.overlay)
 
     def grade(self) -> "Grade":
@@ -180,12 +191,12 @@ class Episode(CallPath):
 
         if self.instance is None:
             raise MockcorpError("a sandbox has no task to grade; see its diff instead")
-        with self._lock:
+        with self.lock:
             audit, events, observe = self.audit, self.events, observer(self.baseline.overlay)
         return grade(self.instance.rubric, audit, events, observe)
 
     def snapshot(self) -> Snapshot:
-        with self._lock:
+        with self.lock:
             return Snapshot(
                 world=self.world,
                 task=self.brief.task if self.brief else None,
@@ -205,7 +216,7 @@ class Episode(CallPath):
         ours = (self.baseline.task, self.brief and self.seed, self.world.digest)
         if (snapshot.task, self.brief and snapshot.seed, snapshot.world.digest) != ours:
             raise MockcorpError("the snapshot is of another task, seed or world than this episode")
-        with self._lock:
+        with self.lock:
             self._require_open()
             self._store.close()
             self._adopt(snapshot)
@@ -217,15 +228,37 @@ class Episode(CallPath):
                 for name, key in numbered:
                     numbers[name] = max(numbers[name], int(key.partition("-")[2]))
                 self.baseline = replace(self.baseline, overlay=planted, numbers=numbers)
+            self._changed()
+
+    def step_after(self, trail: Trail) -> Step:
+        """What has happened since, given no restoring and no change of the baseline."""
+        cues, faults = tuple(self._timeline.cues), self._injector.to_dict()
+        newest = islice(reversed(self._remembered), len(self._remembered) - len(trail.remembered))
+        return Step(
+            now=self._clock.now,
+            audit=self._audit[len(trail.audit) :],
+            events=self._timeline.events[len(trail.events) :],
+            numbers=dict(self._store.numbers.items() - trail.numbers.items()),
+            remembered={key: self._remembered[key] for key in reversed(list(newest))},
+            faults={name: part for name, part in faults.items() if part != trail.faults.get(name)},
+            cues=None if cues == trail.cues else cues,
+        )
+
+    def resume(self, baseline: Snapshot, now: Snapshot, rewinds: int) -> None:
+        """Become the episode that was saved with these."""
+        with self.lock:
+            self._store.close()
+            self._adopt(now)
+            self.baseline, self.rewinds = baseline, rewinds
 
     def reset(self) -> None:
         self.restore(self.baseline)
 
     def fork(self) -> Self:
         """An independent copy from here on."""
-        with self._lock:
+        with self.lock:
             twin = copy(self)
-            twin._lock, twin._closed = threading.RLock(), False
+            twin.lock, twin._closed, twin.on_change = threading.RLock(), False, None
             twin._adopt(self.snapshot())
             return twin
 
@@ -237,12 +270,14 @@ class Episode(CallPath):
         self._remembered = dict(snapshot.remembered)
         self._injector = Injector.from_dict(snapshot.faults)
         self.actor = dispatch.identify(self._store, self.actor.id)
+        warmth.note(self, self._store.copied_bytes)
 
     def close(self) -> None:
         """Free the episode's databases. It takes no more calls, but can still be graded."""
-        with self._lock:
+        with self.lock:
             self._closed = True
             self._store.close()
+            warmth.note(self, 0)
 
     def __enter__(self) -> Self:
         return self

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 SANDBOX_PROMPT = "There is no task. This is a sandbox: try any tool."
 SPARE = 5
 """Calls that meet a fault, waits and refreshes do not count, up to this many times the limit."""
+MAX_CALLS, MAX_BYTES = 200_000, 512 * 1024 * 1024
+"""What any episode's log may hold, whatever its task allows."""
 _UNCOUNTED = ("task_wait", "task_refresh_auth")
 
 
@@ -25,7 +27,7 @@ class Progress:
         """Whether a part is due whose new conversation has not yet read its prompt."""
         self.notices_told = 0
         self._questions: list[int] = []
-        self._calls = self._counted = 0
+        self.calls = self._counted = self._bytes = 0
         for entry in audit:
             self.note(entry)
 
@@ -39,7 +41,8 @@ class Progress:
         return parts[self.part] if self.part < len(parts) else None
 
     def note(self, entry: AuditEntry) -> None:
-        self._calls += 1
+        self.calls += 1
+        self._bytes += entry.size
         self._counted += entry.fault is None and entry.tool not in _UNCOUNTED
         if entry.on_service or not entry.applied:
             return
@@ -55,6 +58,17 @@ class Progress:
         elif entry.tool == FINISH:
             self.outcome = entry.reply["outcome"]
 
+    def require_room(self, finishing: bool) -> None:
+        """A full log still takes the one call that ends the task."""
+        if self.calls < MAX_CALLS and self._bytes < MAX_BYTES:
+            return
+        if not (finishing and self.outcome is None and not self.awaits_conversation):
+            problem = (
+                f"This episode's log is full: it holds at most {MAX_CALLS:,} calls and "
+                f"{MAX_BYTES // 2**20} MiB. Only {FINISH} is still taken."
+            )
+            raise Conflict(problem, "episode_full")
+
     def admit(self, operation: Operation) -> None:
         if operation.writes and self.outcome is not None:
             raise Conflict("The task has ended, so nothing more can be written.", "task_ended")
@@ -63,7 +77,7 @@ class Progress:
         if self.brief and operation.name != FINISH:
             limit = self.brief.limits.calls
             opens_part = self.awaits_conversation and operation.name == "task_get"
-            if (self._counted >= limit or self._calls >= limit * SPARE) and not opens_part:
+            if (self._counted >= limit or self.calls >= limit * SPARE) and not opens_part:
                 problem = f"The task's {limit} calls are used up; call {FINISH}."
                 raise Conflict(problem, "call_limit")
 

@@ -109,7 +109,7 @@ class Snapshot:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any], world: World) -> Self:
-        from mockcorp.timeline.cues import STORED, Cue
+        from mockcorp.timeline.cues import stored_cues
 
         check_format("the snapshot", data["format"], FORMAT)
         snapshot = cls(
@@ -123,7 +123,7 @@ class Snapshot:
             remembered=data["remembered"],
             faults=data["faults"],
             events=tuple(map(Event.from_dict, data["events"])),
-            cues=tuple(Cue.model_validate(cue, context=STORED) for cue in data["scheduled"]),
+            cues=stored_cues(data["scheduled"]),
         )
         if snapshot.digest() != data["digest"]:
             raise MockcorpError("the snapshot's rows do not match its digest")

@@ -12,7 +12,7 @@ from mockcorp.remote.link import Link
 from mockcorp.state.changes import Change
 from mockcorp.state.tables import Row
 from mockcorp.state.world import World
-from mockcorp.timeline.cues import STORED, Cue
+from mockcorp.timeline.cues import Cue, stored_cues
 from mockcorp.toolsets.tool import Tool
 
 
@@ -62,6 +62,10 @@ class RemoteEpisode:
     @property
     def now(self) -> datetime:
         return datetime.fromisoformat(self._get()["time"])
+
+    @property
+    def clock(self) -> str:
+        return str(self._get()["clock"])
 
     @property
     def part(self) -> int:
@@ -147,4 +151,4 @@ class RemoteEpisode:
 
 
 def _cues(stored: list[Any]) -> list[Cue]:
-    return [Cue.model_validate(cue, context=STORED) for cue in stored]
+    return list(stored_cues(stored))

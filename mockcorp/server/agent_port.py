@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
+from urllib.parse import parse_qsl
 
 from flask import Flask
 
@@ -13,6 +14,9 @@ from mockcorp.episodes.audit import TASK_SERVICE
 from mockcorp.server.host import Host
 from mockcorp.server.json_app import json_app
 from mockcorp.server.service_app import create_app, create_task_app
+
+LIGHT_BODY = 32 * 1024
+_SCANNING = frozenset({"q", "sort"})
 
 
 class AgentPort:
@@ -32,11 +36,18 @@ class AgentPort:
             for operation in registry.callable_operations().values()
             if operation.slow
         )
-        own = [f"POST /{TASK_SERVICE}/v1/call/?", f"[A-Z]+ /{PLAY}/.*"]
+        own = [f"POST /{TASK_SERVICE}/v1/(call|wait)/?", f"[A-Z]+ /{PLAY}/.*"]
         self._slow = re.compile("|".join([*slow, *own]))
 
-    def is_slow(self, method: str, path: str) -> bool:
-        return bool(self._slow.fullmatch(f"{'GET' if method == 'HEAD' else method} {path}"))
+    def is_heavy(self, environ: dict[str, Any]) -> bool:
+        """Whether a request may take long: by its operation, its size, or a search or a sort."""
+        method = environ["REQUEST_METHOD"].replace("HEAD", "GET")
+        query, size = environ["QUERY_STRING"], int(environ["CONTENT_LENGTH"])
+        if size > (0 if method == "GET" else LIGHT_BODY):
+            return True
+        if query and not _SCANNING.isdisjoint(name for name, _ in parse_qsl(query)):
+            return True
+        return bool(self._slow.fullmatch(f"{method} {environ['PATH_INFO']}"))
 
     def __call__(self, environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
         name = environ["PATH_INFO"].removeprefix("/").partition("/")[0]

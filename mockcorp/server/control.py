@@ -75,7 +75,8 @@ def _describe(hosted: Hosted) -> dict[str, Any]:
         "actor": episode.actor.id,
         "faults": episode.faults and episode.faults.to_dict(),
         "time": instant(episode.now),
-        "calls": len(episode.audit),
+        "clock": episode.clock,
+        "calls": episode.progress.calls,
         "part": episode.part,
         "awaits_conversation": episode.awaits_conversation,
         "outcome": episode.outcome,
@@ -173,6 +174,7 @@ def create_control_app(host: Host, desk: Desk, agent_port: int) -> Flask:
 
     @app.post("/episodes/<name>/fork")
     def fork(name: str) -> Response:
+        host.require_room()
         return respond(_describe(host.add(host.find(name).episode.fork())), 201)
 
     @app.post("/episodes/<name>/clock")

@@ -6,7 +6,6 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 from urllib.parse import parse_qsl
-from weakref import WeakValueDictionary
 
 from mockcorp.errors import MockcorpError
 from mockcorp.kit.errors import ApiError
@@ -17,8 +16,6 @@ from mockcorp.toolsets.toolbox import Toolbox
 
 PATHS = ("/mcp", "/mcp/")
 _OPTIONS = ("services", "tool_mode")
-_in_turn: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-"""By token, so that an episode takes its requests in the order that they arrived."""
 
 
 @cache
@@ -27,10 +24,11 @@ def _load_sdk() -> None:
 
 
 async def serve_mcp(
-    host: Host, token: str, scope: dict[str, Any], body: bytes, receive: Any, send: Any
+    host: Host, token: str, scope: dict[str, Any], body: bytes | None, receive: Any, send: Any
 ) -> None:
+    """`body` is None where it was too large to read."""
     try:
-        if len(body) > MAX_BODY:
+        if body is None:
             raise ApiError(413, "too_large", f"The body is larger than {MAX_BODY} bytes.")
         line = host.line_for(token)
         toolbox = Toolbox(line.shared_tools, line.call, **_options(scope["query_string"]))
@@ -38,9 +36,7 @@ async def serve_mcp(
         return await _refuse(ApiError(422, "invalid", str(error)), send)
     except ApiError as error:
         return await _refuse(error, send)
-
-    async with _in_turn.setdefault(token, asyncio.Lock()):
-        await _answer(line, toolbox, scope, body, receive, send)
+    await _answer(line, toolbox, scope, body, receive, send)
 
 
 async def _answer(

@@ -1,7 +1,9 @@
 """Both ports on one uvicorn server."""
 
+import asyncio
 import os
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 import uvicorn
@@ -13,11 +15,25 @@ from mockcorp.server.wire import Protocol, Wire
 
 Address = tuple[str, int]
 
+THREADS = 64
+"""An episode takes one at a time, so this many can be in a heavy call before another waits."""
+_TICKS_A_SECOND = 10
+
 
 class _Uvicorn(uvicorn.Server):
     """uvicorn raises SIGTERM again once it has stopped, so no code after its `run` would save."""
 
     desk: Desk | None = None
+    _sweep: "asyncio.Future[None] | None" = None
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
+        await super().startup(sockets)
+
+    async def on_tick(self, counter: int) -> bool:
+        if self.desk and counter % _TICKS_A_SECOND == 0 and (not self._sweep or self._sweep.done()):
+            self._sweep = asyncio.get_running_loop().run_in_executor(None, self.desk.expire)
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await super().shutdown(sockets)

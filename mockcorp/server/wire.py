@@ -7,10 +7,10 @@ import asyncio
 import io
 import socket
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
+from weakref import WeakValueDictionary
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
@@ -43,23 +43,31 @@ class Wire:
         self._control_port = control_port
         self._control = create_control_app(host, desk or Desk(host), agent_port)
         self._host, self._services = host, AgentPort(host, desk)
-        self._on_threads = Counter[str]()
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        """By token, while a request is off the loop: an episode takes them in order of arrival."""
 
     async def __call__(self, scope: Message, receive: Any, send: Any) -> None:
-        controlling, token = scope["server"][1] == self._control_port, _token(scope)
-        trusted = controlling and self._host.is_admin(token)
-        body = await _read_body(receive, MAX_SNAPSHOT if trusted else MAX_BODY)
+        headers = dict(scope["headers"])
+        controlling, token = scope["server"][1] == self._control_port, _token(headers)
+        limit = MAX_SNAPSHOT if controlling and self._host.is_admin(token) else MAX_BODY
+        declared = int(headers.get(b"content-length", 0))
+        body = b"" if declared > limit else await _read_body(receive, limit)
         if body is None:
             return
+        size = declared if declared > limit else len(body)
         if scope["path"] in mcp_route.PATHS and not controlling:
-            with self._off_the_loop(token):
-                return await mcp_route.serve_mcp(self._host, token, scope, body, receive, send)
-        environ = _environ(scope, body)
+            async with self._turn_of(token):
+                whole = body if size <= limit else None
+                return await mcp_route.serve_mcp(self._host, token, scope, whole, receive, send)
+        environ = _environ(scope, body, size)
         if controlling:
             # Opening an episode may have to build a world, which must not stall the agents.
             start, content = await asyncio.to_thread(_call, self._control, environ)
+        elif answered := self._inline(token, environ):
+            start, content = answered
         else:
-            start, content = await self._serve(scope, token, environ)
+            async with self._turn_of(token):
+                start, content = await asyncio.to_thread(_call, self._services, environ)
         exchange = environ.get(EXCHANGE)
         if exchange and exchange.fault:
             await _act_out(exchange, start, content, scope["state"]["transport"], receive, send)
@@ -67,28 +75,26 @@ class Wire:
             await send(start)
             await send(_body(content))
 
-    async def _serve(
-        self, scope: Message, token: str, environ: dict[str, Any]
-    ) -> tuple[Message, bytes]:
-        """A slow call goes to a thread, and so does any that would have to wait for it."""
-        if not (self._on_threads[token] or self._services.is_slow(scope["method"], scope["path"])):
+    def _turn_of(self, token: str) -> asyncio.Lock:
+        return self._turns.setdefault(token, asyncio.Lock())
+
+    def _inline(self, token: str, environ: dict[str, Any]) -> tuple[Message, bytes] | None:
+        """None if the call may be heavy, or would have to wait for another."""
+        if token in self._turns or self._services.is_heavy(environ):
+            return None
+        if (hosted := self._host.holder_of(token)) is None:
             return _call(self._services, environ)
-        with self._off_the_loop(token):
-            return await asyncio.to_thread(_call, self._services, environ)
-
-    @contextmanager
-    def _off_the_loop(self, token: str) -> Iterator[None]:
-        self._on_threads += Counter([token])
+        if not hosted.episode.lock.acquire(blocking=False):
+            return None
         try:
-            yield
+            return _call(self._services, environ)
         finally:
-            self._on_threads -= Counter([token])
+            hosted.episode.lock.release()
 
 
-def _token(scope: Message) -> str:
-    header = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
-    scheme, _, token = header.partition(" ")
-    return str(token.strip()) if scheme.lower() == "bearer" else ""
+def _token(headers: dict[bytes, bytes]) -> str:
+    scheme, _, token = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def _body(content: bytes, *, more: bool = False) -> Message:
@@ -129,12 +135,11 @@ async def _hold(receive: Any, seconds: float) -> None:
 
 
 async def _read_body(receive: Any, limit: int) -> bytes | None:
-    """None if the client left. Past the limit only enough is kept for Flask to refuse it."""
+    """None if the client left. It stops once it is past the limit."""
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
-        if len(body) <= limit:
-            body += message["body"]
-        if not message.get("more_body"):
+        body += message["body"]
+        if len(body) > limit or not message.get("more_body"):
             return bytes(body)
     return None
 
@@ -144,7 +149,7 @@ async def _hung_up(receive: Any) -> None:
         pass
 
 
-def _environ(scope: Message, body: bytes) -> dict[str, Any]:
+def _environ(scope: Message, body: bytes, size: int) -> dict[str, Any]:
     headers = {
         f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}": value.decode("latin-1")
         for name, value in scope["headers"]
@@ -154,7 +159,7 @@ def _environ(scope: Message, body: bytes) -> dict[str, Any]:
         "REQUEST_METHOD": scope["method"],
         "PATH_INFO": scope["path"].encode().decode("latin-1"),
         "QUERY_STRING": scope["query_string"].decode("latin-1"),
-        "CONTENT_LENGTH": str(len(body)),
+        "CONTENT_LENGTH": str(size),
         "SERVER_NAME": scope["server"][0],
         "SERVER_PORT": str(scope["server"][1]),
         "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",

@@ -53,7 +53,7 @@ def fitted(world: World) -> World:
     def rows_of(model: type[Record]) -> Iterator[Row]:
         table = model.qualified_name
         for row in Store(world).rows(table) if table in world.tables else ():
-            yield row | {name: _default(model, name) for name in model.fields if name not in row}
+            yield with_defaults(table, row)
 
     new = assemble(world.name, world.seed, world.now, world.profile, rows_of)
     # The rows of an extension that is not installed here stay as they are.
@@ -63,6 +63,14 @@ def fitted(world: World) -> World:
         tables=world.tables | new.tables,
         templates=world.templates | new.templates,
     )
+
+
+def with_defaults(table: str, row: Row) -> Row:
+    """A stored row with the columns that its table has gained since."""
+    model = registry.models().get(table)
+    if model is None:
+        return row
+    return row | {name: _default(model, name) for name in model.fields if name not in row}
 
 
 def _default(model: type[Record], name: str) -> object:

@@ -197,6 +197,15 @@ class Store:
         self._pending.clear()
         self._pending_numbers.clear()
 
+    @property
+    def copied_bytes(self) -> int:
+        return sum(len(self.world.templates[service]) for service in self._copies)
+
+    @property
+    def in_transaction(self) -> bool:
+        begun = any(connection.in_transaction for connection in self._copies.values())
+        return begun or bool(self._loose or self._pending or self._pending_numbers)
+
     def close(self) -> None:
         """Give up the private copies. They are made again if the store is used again."""
         self.rollback()

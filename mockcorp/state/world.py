@@ -44,7 +44,7 @@ class World:
     """A hash of the rows, so it does not depend on the SQLite version that stored them."""
     tables: dict[str, Table]
     templates: dict[str, bytes] = field(repr=False)
-    _readers: dict[str, sqlite3.Connection] = field(default_factory=dict, repr=False)
+    _readers: dict[str, list[sqlite3.Connection]] = field(default_factory=dict, repr=False)
     _spares: dict[str, list[sqlite3.Connection]] = field(default_factory=dict, repr=False)
     _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
@@ -54,13 +54,21 @@ class World:
         return self.tables[name]
 
     def read(self, service: str, sql: str, values: Sequence[Any] = ()) -> Result:
-        # A connection's statement cache is not safe to share between threads.
-        with self._lock:
-            if service not in self._readers:
-                self._readers[service] = connect(self.templates[service])
-                self._readers[service].execute("PRAGMA query_only = ON")
-            cursor = self._readers[service].execute(sql, values)
+        # A connection serves one thread at a time, so that no query waits for another.
+        idle = self._readers.setdefault(service, [])
+        try:
+            reader = idle.pop()
+        except IndexError:
+            reader = connect(self.templates[service])
+            reader.execute("PRAGMA query_only = ON")
+        try:
+            cursor = reader.execute(sql, values)
             return cursor.description, cursor.fetchall()
+        finally:
+            if len(idle) < SPARES:
+                idle.append(reader)
+            else:
+                reader.close()
 
     def lend(self, service: str) -> sqlite3.Connection:
         """A private, writable copy of a service's template."""

@@ -1,7 +1,7 @@
 """Something that a colleague is to do, and when."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Annotated, Any, Self
 
@@ -60,6 +60,10 @@ class Cue(Document):
         notice = self.notify and str(_fill(self.notify, trigger))[:MAX_NOTICE]
         filled = {"args": _fill(self.args, trigger), "notify": notice}
         return self.model_copy(update={"at": due, "after": None, "delay": 0, **filled})
+
+
+def stored_cues(stored: Iterable[Any]) -> tuple[Cue, ...]:
+    return tuple(Cue.model_validate(cue, context=STORED) for cue in stored)
 
 
 def _fill(value: Any, trigger: Row) -> Any:

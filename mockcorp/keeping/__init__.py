@@ -1,0 +1,1 @@
+"""A server's state folder, in which episodes outlive their process."""
