@@ -7,13 +7,14 @@ from datetime import date, datetime
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement
 
 from mockcorp.kit.actor import Actor
 from mockcorp.kit.errors import ApiError, Forbidden, Invalid, NotFound
 from mockcorp.kit.records import MODELS, R, Record
 from mockcorp.state.changes import Change
 from mockcorp.state.orm import StoreSession
+from mockcorp.state.queries import source_of
 from mockcorp.state.store import Store
 from mockcorp.state.tables import LOOSE, Row
 from mockcorp.text import plain, quote, scalars
@@ -30,12 +31,14 @@ Condition = ColumnElement[bool]
 class CallSession(StoreSession):
     """A session that stamps each row it changes, once per call."""
 
+    now: datetime
+    stamped: set[Record]
+
     def before_update(self, record: Record) -> None:
-        ctx: Context = self.info["ctx"]
-        if record not in ctx.stamped:
-            ctx.stamped.add(record)
+        if record not in self.stamped:
+            self.stamped.add(record)
             record.version += 1
-            record.updated_at = ctx.now
+            record.updated_at = self.now
 
 
 class Context:
@@ -43,7 +46,7 @@ class Context:
         self,
         *,
         store: Store,
-        session: StoreSession,
+        session: CallSession,
         services: Mapping[str, "Service"],
         actor: Actor,
         now: datetime,
@@ -59,7 +62,7 @@ class Context:
         self._expected_version = expected_version
         self._changes: list[Change] = []
         self._deriving = False
-        session.info["ctx"] = self
+        session.now, session.stamped = now, self.stamped
 
     @property
     def today(self) -> date:
@@ -76,10 +79,9 @@ class Context:
         record = self.session.fetch(model, key)
         if record is None:
             raise self._unknown(model.qualified_name, key)
-        if not self._deriving and (scope := self.scope(model)):
-            seen = self.session.scalar(select(model.id).where(model.id == key, *scope))
-            if seen is None:
-                raise Forbidden(f"You do not have access to {model.noun} {key}.")
+        scope = [] if self._deriving else self.scope(model)
+        if scope and not self.count(model, model.id == key, *scope):
+            raise Forbidden(f"You do not have access to {model.noun} {key}.")
         if self._expected_version is not None and key in self._path_ids[-1:]:
             expected, self._expected_version = self._expected_version, None
             if record.version != expected:
@@ -89,10 +91,14 @@ class Context:
 
     def all(self, model: type[R], *where: Condition, order: Sequence[Any] = ()) -> list[R]:
         """All matching records, whoever may see them: for rules, not for showing."""
-        return list(self.session.matching(model, where, order))
+        return self.session.matching(model, where, order)
 
     def first(self, model: type[R], *where: Condition, order: Sequence[Any] = ()) -> R | None:
         return next(iter(self.session.matching(model, where, order, limit=1)), None)
+
+    def count(self, model: type[Record], *where: Condition) -> int:
+        """How many records match, whoever may see them."""
+        return self.session.count(model, source_of(model, where))
 
     def scope(self, model: type[Record]) -> list[Condition]:
         """The conditions that keep a query to what the actor may see."""

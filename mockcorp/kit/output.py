@@ -1,12 +1,15 @@
 """Turning what a handler returns into the body of a reply."""
 
 import base64
+from functools import cache
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from mockcorp.kit.context import Context
 from mockcorp.kit.records import Record
+from mockcorp.state.orm import AS_STORED
+from mockcorp.state.tables import Storage, decode
 from mockcorp.text import plain
 
 
@@ -32,6 +35,8 @@ class FileContent(Output):
 
 def render(ctx: Context, value: Any, *, brief: bool = False) -> Any:
     """The JSON for a value. Records in the `items` of a page leave out their detail fields."""
+    if value is None or type(value) is str:
+        return value
     if isinstance(value, Record):
         return _render_record(ctx, value, brief)
     if isinstance(value, BaseModel):
@@ -42,14 +47,30 @@ def render(ctx: Context, value: Any, *, brief: bool = False) -> Any:
     return plain(value)
 
 
+@cache
+def _shown(
+    model: type[Record], brief: bool
+) -> tuple[list[tuple[str, int]], list[tuple[str, Storage]]]:
+    """The fields of a reply with their places in a stored row, and those that need decoding."""
+    shown = [
+        (field, place)
+        for place, field in enumerate(model.fields.values())
+        if not field.internal and not (brief and field.detail)
+    ]
+    encoded = [(field.name, field.storage) for field, _ in shown if field.storage != "plain"]
+    return [(field.name, place) for field, place in shown], encoded
+
+
 def _render_record(ctx: Context, record: Record, brief: bool) -> dict[str, Any]:
     model = type(record)
     service = ctx.services[model.service_name()]
-    body = {
-        name: plain(getattr(record, name))
-        for name, field in model.fields.items()
-        if not field.internal and not (brief and field.detail)
-    }
+    places, encoded = _shown(model, brief)
+    if stored := vars(record).get(AS_STORED):
+        body = {name: stored[place] for name, place in places}
+        for name, storage in encoded:
+            body[name] = decode(storage, body[name])
+    else:
+        body = {name: plain(getattr(record, name)) for name, _ in places}
     for extra in service.extras.get(model, ()):
         if not (brief and extra.detail):
             body[extra.name] = render(ctx, extra.compute(ctx, record), brief=brief)

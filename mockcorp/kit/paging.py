@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import json
-import operator
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
@@ -19,6 +18,7 @@ from mockcorp.kit.context import Condition, Context
 from mockcorp.kit.errors import ApiError, Invalid
 from mockcorp.kit.output import Output
 from mockcorp.kit.records import R, Record
+from mockcorp.state.queries import column_of, columns_of, id_keys, source_of
 from mockcorp.text import canonical, fold, plain
 
 T = TypeVar("T")
@@ -82,24 +82,25 @@ def page(
     words = (listing.q or "").replace('"', " ").split()
     if len(words) > _MAX_WORDS:
         raise Invalid("q", f"search for at most {_MAX_WORDS} words")
-    texts = [getattr(model, name) for name in ("id", *search)]
+    texts = [getattr(model, name) for name in ("id", *search)] if words else []
     conditions = [*where, *ctx.scope(model), *(contains(texts, word) for word in words)]
-    count = sql.select(sql.func.count(model.id)).where(*conditions)
+    source = source_of(model, conditions)
 
     order = (listing.sort or sort).strip().lower()
-    keys = [*_sort_keys(ctx, model, order.removeprefix("-")), *model.id_order()]
-    descending = order.startswith("-")
+    keys = [*_sort_keys(ctx, model, order.removeprefix("-")), *id_keys(model)]
+    sign, direction = ("<", " DESC") if order.startswith("-") else (">", "")
+    query, last = source.selecting(", ".join([columns_of(model), *keys])), []
     if listing.cursor:
         last = _read_cursor(ctx, listing.cursor, len(keys))
-        beyond = operator.lt if descending else operator.gt
-        conditions.append(beyond(sql.tuple_(*keys), sql.tuple_(*map(sql.literal, last))))
-    query = sql.select(model, *(key.label(None) for key in keys)).where(*conditions)
-    query = query.order_by(*(key.desc() if descending else key for key in keys))
-    found = ctx.session.execute(query.limit(listing.limit + 1)).all()
-    shown = found[: listing.limit]
-    cursor = _write_cursor(ctx, list(shown[-1][1:])) if len(found) > len(shown) else None
-    total = (ctx.session.scalar(count) or 0) if cursor or listing.cursor else len(shown)
-    return Page.model_construct(items=[row[0] for row in shown], next_cursor=cursor, total=total)
+        query += f" AND ({', '.join(keys)}) {sign} ({', '.join('?' * len(keys))})"
+    query += f" ORDER BY {', '.join(key + direction for key in keys)} LIMIT ?"
+    found = ctx.session.read(model, query, [*source.values, *last, listing.limit + 1])
+    shown, cursor = found[: listing.limit], None
+    if len(found) > len(shown):
+        cursor = _write_cursor(ctx, list(shown[-1][-len(keys) :]))
+    total = ctx.session.count(model, source) if cursor or listing.cursor else len(shown)
+    items = ctx.session.records(model, shown)
+    return Page.model_construct(items=items, next_cursor=cursor, total=total)
 
 
 def page_of(ctx: Context, items: Sequence[T], paging: Paging) -> Page[T]:
@@ -112,9 +113,10 @@ def page_of(ctx: Context, items: Sequence[T], paging: Paging) -> Page[T]:
     return Page.model_construct(items=list(items[start:end]), next_cursor=cursor, total=len(items))
 
 
-def _sort_keys(ctx: Context, model: type[Record], name: str) -> list[Any]:
+def _sort_keys(ctx: Context, model: type[Record], name: str) -> list[str]:
     # The order of a masked field would give its values away.
     masked = ctx.services[model.service_name()].masked_fields(model)
+
     sortable = [
         n
         for n, field in model.fields.items()
@@ -124,21 +126,16 @@ def _sort_keys(ctx: Context, model: type[Record], name: str) -> list[Any]:
         raise Invalid("sort", f"cannot sort by {name[:50]!r}; {suggest(name, sortable)}")
     if name == "id":
         return []
-    field = model.fields[name]
-    stored: Any = sql.type_coerce(getattr(model, name), sql.types.NullType())
-    if field.python_type is str:
-        stored = sql.func.fold(stored)
-    if not field.nullable:
-        return [stored]
-    is_empty = sql.case((getattr(model, name).is_(None), 1), else_=0)
-    return [is_empty, sql.func.ifnull(stored, 0)]
+    field, column = model.fields[name], column_of(model, name)
+    key = f"fold({column})" if field.python_type is str else column
+    return [f"{column} IS NULL", f"ifnull({key}, 0)"] if field.nullable else [key]
 
 
 def _query_mark(ctx: Context) -> str:
     query = {
         name: value
         for name, value in ctx.arguments.items()
-        if name not in Paging.model_fields and value not in (None, "")
+        if name not in ("limit", "cursor") and value not in (None, "")
     }
     return hashlib.sha256(canonical([ctx.tool, query]).encode()).hexdigest()[:6]
 

@@ -13,13 +13,12 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, registry
 from mockcorp.kit.arguments import CustomField
 from mockcorp.kit.columns import ANNOTATION_TYPES, REQUIRED, Field, ListColumn
 from mockcorp.state.changes import STAMPS
+from mockcorp.state.orm import WATCHER
 from mockcorp.state.tables import Row, service_of
 from mockcorp.text import plain
 
 MODELS: dict[str, type["Record"]] = {}
 """Every imported model, by its table's qualified name."""
-WATCHER = "_watcher"
-"""Where a record may hold a function that makes its assignments, in place of the ORM."""
 _SCHEMAS: defaultdict[str, sql.MetaData] = defaultdict(sql.MetaData)
 
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from mockcorp import registry
 from mockcorp.errors import MockcorpError
-from mockcorp.kit.records import WATCHER, R, Record
+from mockcorp.kit.records import R, Record
 from mockcorp.staging.assembling import assemble
 from mockcorp.staging.stage import Stage
+from mockcorp.state.orm import WATCHER
 from mockcorp.state.tables import FIRST_NUMBER, Row
 from mockcorp.state.world import World
 

@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import select
-
-from mockcorp.errors import MockcorpError
+from mockcorp.errors import MockcorpError, suggest
 from mockcorp.kit.records import MODELS, R, Record
 from mockcorp.staging.stage import Stage
 from mockcorp.state.changes import Change
@@ -71,8 +69,10 @@ class Planter(Stage):
         return record
 
     def all(self, model: type[R], /, **equal: Any) -> list[R]:
-        query = select(model).filter_by(**equal).order_by(*model.id_order())
-        return list(self.session.scalars(query))
+        if unknown := sorted(equal.keys() - model.fields.keys()):
+            hint = suggest(unknown[0], model.fields)
+            raise MockcorpError(f"{model.qualified_name} has no field {unknown[0]!r}; {hint}")
+        return self.session.having(model, equal)
 
     def remove(self, record: Record) -> None:
         self.session.flush()
@@ -94,6 +94,9 @@ def planting(
     store: Store, seed: str, once_held: Lookup = lambda address: None
 ) -> Iterator[Planter]:
     """A stage on the store. Everything planted is kept, or nothing is."""
-    with transaction(store) as session, Planter(store, session, seed, once_held).active() as stage:
+    with (
+        transaction(store, StoreSession) as session,
+        Planter(store, session, seed, once_held).active() as stage,
+    ):
         yield stage
         stage.check()

@@ -1,57 +1,48 @@
-"""SQLAlchemy engines over whichever store is in use.
+"""Running SQLAlchemy's statements on a store.
 
-Each service has one engine for the whole process, so compiled statements are cached across
-episodes. Its connections hold nothing: every statement goes to the store of the session in use,
-which owns the transaction and copies a service on its first write.
+One engine serves the whole process, so compiled statements are cached across episodes. Its
+connections hold nothing: the SQL and its values are handed to whoever runs the statement.
 """
 
-from collections.abc import Iterator, Sequence
-from contextvars import ContextVar
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from sqlalchemy import Engine, QueuePool, create_engine
+from sqlalchemy import CursorResult, Engine, Executable, NullPool, create_engine, event
+from sqlalchemy.sql.util import find_tables
 
-from mockcorp.state.store import Store
+from mockcorp.state.world import Result
 
-current_store: ContextVar[Store] = ContextVar("store")
+Run = Callable[[str, str, Sequence[Any]], Result]
+"""Takes a service, SQL and its values."""
+
+_thread = threading.local()
+_services: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
+"""By compiled statement."""
 
 
 class _Cursor:
-    lastrowid = None
-
-    def __init__(self, service: str) -> None:
-        self.service = service
-        self.description: Any = None
-        self.rowcount = -1
-        self._rows: Iterator[Any] = iter(())
+    lastrowid, rowcount = None, -1
+    description: Any = None
+    rows: Iterator[Any] = iter(())
 
     def execute(self, sql: str, values: Sequence[Any] = ()) -> None:
-        if sql.startswith(("SELECT", "WITH", "PRAGMA")):
-            self.description, rows = current_store.get().read(self.service, sql, values)
-            self._rows = iter(rows)
-        else:
-            self.executemany(sql, [values])
-
-    def executemany(self, sql: str, values: Sequence[Sequence[Any]]) -> None:
-        self.rowcount = current_store.get().writer(self.service).executemany(sql, values).rowcount
+        """Only SQLAlchemy's own questions about a new connection come here."""
 
     def fetchone(self) -> Any:
-        return next(self._rows, None)
+        return next(self.rows, None)
 
     def fetchall(self) -> list[Any]:
-        return list(self._rows)
+        return list(self.rows)
 
     def close(self) -> None:
-        self._rows = iter(())
+        self.rows = iter(())
 
 
 class _Connection:
-    def __init__(self, service: str) -> None:
-        self.service = service
-
-    def cursor(self) -> _Cursor:
-        return _Cursor(self.service)
+    cursor = _Cursor
 
     def _left_to_the_store(self, *args: Any, **options: Any) -> None:
         return None
@@ -59,12 +50,43 @@ class _Connection:
     commit = rollback = close = create_function = _left_to_the_store
 
 
+def _hand_over(cursor: _Cursor, sql: str, values: Sequence[Any], context: Any) -> bool:
+    if (compiled := context.compiled) not in _services:
+        tables: Any = find_tables(compiled.statement, check_columns=True, include_crud=True)
+        known = (getattr(table, "info", {}).get("service") for table in tables)
+        _services[compiled] = next(filter(None, known))
+    cursor.description, rows = _thread.run(_services[compiled], sql, values)
+    cursor.rows = iter(rows)
+    return True
+
+
 @cache
-def engine(service: str) -> Engine:
-    return create_engine(
-        "sqlite://",
-        creator=lambda: _Connection(service),
-        poolclass=QueuePool,
-        pool_size=0,
-        pool_reset_on_return=None,
+def _engine() -> Engine:
+    made = create_engine(
+        "sqlite://", creator=_Connection, poolclass=NullPool, query_cache_size=5000
     )
+    event.listen(made, "do_execute", _hand_over)
+    return made
+
+
+def execute(statement: Executable, run: Run) -> CursorResult[Any]:
+    if not hasattr(_thread, "connection"):
+        _thread.connection = _engine().connect()
+    _thread.run = run
+    try:
+        result: CursorResult[Any] = _thread.connection.execute(statement)
+    finally:
+        del _thread.run
+    return result
+
+
+def spelled(statement: Executable) -> tuple[str, list[Any]]:
+    """A statement as SQLite would get it: its text, and its values in their stored form."""
+    found = []
+
+    def note(service: str, sql: str, values: Sequence[Any]) -> Result:
+        found.append((sql, list(values)))
+        return None, []
+
+    execute(statement, note)
+    return found[0]

@@ -1,115 +1,180 @@
-"""SQLAlchemy sessions over a store."""
+"""Records as objects, for the length of one transaction on a store.
 
-import operator
-from collections.abc import Iterator, Sequence
+SQLAlchemy declares the tables and compiles the queries. Its Session is not used: the models have
+no relationships, so a unit of work would have nothing to order, and tracking a record in one costs
+several times as much as reading it.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
+from weakref import ref
 
-from sqlalchemy import BinaryExpression, BindParameter, Engine, Text, inspect, select
-from sqlalchemy.dialects import sqlite
-from sqlalchemy.orm import Session, make_transient, make_transient_to_detached
-from sqlalchemy.sql.util import find_tables
+from sqlalchemy import CursorResult, Select
 
-from mockcorp.state.engines import current_store, engine
+from mockcorp.state import engines
+from mockcorp.state.queries import (
+    DIALECT,
+    Source,
+    column_of,
+    columns_of,
+    id_keys,
+    source_of,
+    source_where,
+    stored_form,
+)
 from mockcorp.state.store import Store
 from mockcorp.state.tables import Table, encode
 from mockcorp.text import plain
 
 M = TypeVar("M")
+S = TypeVar("S", bound="StoreSession")
+
+WATCHER = "_watcher"
+"""Where a record may hold a function that makes its assignments, in place of the ORM."""
+AS_STORED = "_as_stored"
+"""Where a record holds the values that it was loaded from, until something is assigned to it."""
 
 
 @cache
 def _loaders(model: Any) -> list[tuple[str, Any]]:
-    """Each column's name, and what turns its stored value into a Python one, if anything does."""
-    dialect = sqlite.dialect()
-    return [
-        (column.name, column.type.dialect_impl(dialect).result_processor(dialect, None))
-        for column in model.__table__.columns
-    ]
+    """The columns whose stored values are not their Python ones, each with what converts it."""
+    model.registry.configure()
+    columns = model.__table__.columns
+    every = (
+        (c.name, c.type.dialect_impl(DIALECT).result_processor(DIALECT, None)) for c in columns
+    )
+    return [(name, getattr(columns[name].type, "load", load)) for name, load in every if load]
 
 
-def _text_equality(model: Any, condition: Any) -> tuple[str, str] | None:
-    """The column and the value, if the condition is simply `Model.text_column == "value"`."""
-    if isinstance(condition, BinaryExpression) and condition.operator is operator.eq:
-        column, given = condition.left, condition.right
-        own = getattr(column, "table", None) is model.__table__ and type(column.type) is Text
-        if own and isinstance(given, BindParameter) and isinstance(given.value, str):
-            return column.name, given.value
-    return None
+def _assign_unwatched(record: Any, name: str, value: Any) -> None:
+    vars(record).pop(AS_STORED, None)
+    vars(record)[name] = value
 
 
-class StoreSession(Session):
-    """Queries go through SQLAlchemy, but writes and look-ups by an id or a text go directly.
-
-    The models have no relationships, so the unit of work would have nothing to order, and going
-    around it makes a write several times cheaper.
-    """
+class StoreSession:
+    """A row is the same object for as long as anyone holds it. Assigning to a field changes it."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__(expire_on_commit=False)
         self.store = store
-
-    def get_bind(self, mapper: Any = None, *, clause: Any = None, **options: Any) -> Engine:
-        tables: Any = inspect(mapper).tables if mapper else find_tables(clause, include_crud=True)
-        return engine(tables[0].info["service"])
+        self._loaded: dict[tuple[Any, str], Any] = {}
+        self._written: dict[tuple[Any, str], ref[Any]] = {}
+        """Held weakly: once its writer lets go of one, readers get its values as stored."""
+        self._new: list[Any] = []
+        self._deleted: list[Any] = []
+        self._dirty: dict[Any, dict[str, Any]] = {}
+        """By record: the former values of the fields that were assigned to."""
 
     def fetch(self, model: type[M], key: str) -> M | None:
-        """The record with this id: the same object for as long as the session lasts."""
         self.flush()
-        known: M | None = self.identity_map.get(self.identity_key(model, key))
-        return known or next(iter(self._load(model, {"id": key})), None)
+        known: M | None = self._known((model, key))
+        return known or next(iter(self.having(model, {"id": key})), None)
 
     def matching(
         self, model: Any, where: Sequence[Any], order: Sequence[Any], limit: int | None = None
     ) -> list[Any]:
         """The records that meet the conditions, by `order` and then by id."""
-        equal = dict(filter(None, (_text_equality(model, condition) for condition in where)))
-        if order or len(equal) < len(where):
-            query = select(model).where(*where).order_by(*order, *model.id_order())
-            return list(self.scalars(query.limit(limit)))
-        self.flush()
-        return self._load(model, equal, limit)
+        return self._select(model, source_of(model, where, order), bool(order), limit)
 
-    def _load(self, model: Any, equal: dict[str, str], limit: int | None = None) -> list[Any]:
-        table = self._table(model)
-        where = " AND ".join(f'"{name}" = ?' for name in equal) or "1"
-        sql = f"{table.select} WHERE {where} ORDER BY length(id), id LIMIT {limit or -1}"
-        records = []
-        for stored in self.store.read(table.service, sql, list(equal.values()))[1]:
-            record = self.identity_map.get(self.identity_key(model, stored[0]))
-            if record is None:
-                record = inspect(model).class_manager.new_instance()
-                for (name, load), value in zip(_loaders(model), stored, strict=True):
-                    vars(record)[name] = load(value) if load else value
-                self._hold_as_stored(record)
+    def having(self, model: Any, equal: Mapping[str, Any]) -> list[Any]:
+        """The records with these values, by id."""
+        values = [stored_form(model, name, value) for name, value in equal.items()]
+        conditions = [f"{column_of(model, name)} IS ?" for name in equal]
+        return self._select(model, source_where(model, conditions, values), False, None)
+
+    def _select(self, model: Any, source: Source, ordered: bool, limit: int | None) -> list[Any]:
+        order = f"{',' if ordered else ' ORDER BY'} {', '.join(id_keys(model))} LIMIT {limit or -1}"
+        rows = self.read(model, source.selecting(columns_of(model)) + order, source.values)
+        return self.records(model, rows)
+
+    def count(self, model: Any, source: Source) -> int:
+        # SQLite counts a whole table by its pages, but only if there is no WHERE at all.
+        sql = source.selecting("count(*)").removesuffix(" WHERE 1")
+        return int(self.read(model, sql, source.values)[0][0])
+
+    def read(self, model: Any, sql: str, values: Sequence[Any]) -> list[Any]:
+        self.flush()
+        return self.store.read(self._table(model).service, sql, values)[1]
+
+    def records(self, model: Any, rows: Iterable[Sequence[Any]]) -> list[Any]:
+        """Each row begins with the model's columns, as stored."""
+        names, loaders, watcher, records = model.fields, _loaders(model), self._assign, []
+        for stored in rows:
+            if (record := self._known(address := (model, stored[0]))) is None:
+                record = self._loaded[address] = object.__new__(model)
+                held = vars(record)
+                held.update(zip(names, stored, strict=False))
+                for name, load in loaders:
+                    if (value := held[name]) is not None:
+                        held[name] = load(value)
+                held[WATCHER], held[AS_STORED] = watcher, stored
             records.append(record)
         return records
 
-    def flush(self, objects: Any = None) -> None:
-        for record in self.deleted:
-            table = self._table(record)
+    def _known(self, address: tuple[Any, str]) -> Any:
+        written = self._written.get(address)
+        return (written and written()) or self._loaded.get(address)
+
+    def execute(self, query: Select[Any]) -> CursorResult[Any]:
+        """Any query of one service's tables, as rows of columns."""
+        self.flush()
+        return engines.execute(query, self.store.read)
+
+    def scalar(self, query: Select[Any]) -> Any:
+        return self.execute(query).scalar()
+
+    def scalars(self, query: Select[Any]) -> list[Any]:
+        """The first column's values, or the records if a whole model is selected."""
+        first = query.column_descriptions[0]
+        if (model := first["entity"]) and first["expr"] is model:
+            keys = self.execute(query.with_only_columns(model.id, maintain_column_froms=True))
+            return [self.fetch(model, key) for key in keys.scalars()]
+        return list(self.execute(query).scalars())
+
+    def add(self, record: Any) -> None:
+        self._new.append(record)
+
+    def delete(self, record: Any) -> None:
+        self._deleted.append(record)
+
+    def _assign(self, record: Any, name: str, value: Any) -> None:
+        if name in record.fields:
+            self._dirty.setdefault(record, {}).setdefault(name, vars(record)[name])
+        _assign_unwatched(record, name, value)
+
+    def flush(self) -> None:
+        """Write what was deleted, added and assigned."""
+        while self._deleted:
+            table = self._table(record := self._deleted.pop())
             self._write(table, f"DELETE FROM {table.sql_name} WHERE id = ?", [record.id])
-            self.expunge(record)
-        for record in self.new:
-            table = self._table(record)
+            for register in (self._loaded, self._written):
+                register.pop((type(record), record.id), None)
+            self._dirty.pop(record, None)
+            vars(record)[WATCHER] = _assign_unwatched
+        while self._new:
+            table = self._table(record := self._new.pop(0))
             self._write(table, table.insert, table.encode(record.as_row()))
-            make_transient(record)
-            self._hold_as_stored(record)
-        for record in self.dirty:
-            if self.is_modified(record):
+            self._hold_as_written(record)
+        while self._dirty:
+            record, former = next(iter(self._dirty.items()))
+            if any(value != getattr(record, name) for name, value in former.items()):
                 self.before_update(record)
-                table, untouched = self._table(record), inspect(record).unmodified
-                names = [name for name in table.columns if name not in untouched]
-                settings = ", ".join(f'"{name}" = ?' for name in names)
-                values = [encode(table.columns[n], plain(getattr(record, n))) for n in names]
+                table = self._table(record)
+                settings = ", ".join(f'"{name}" = ?' for name in former)
+                values = [encode(table.columns[n], plain(getattr(record, n))) for n in former]
                 sql = f"UPDATE {table.sql_name} SET {settings} WHERE id = ?"
                 self._write(table, sql, [*values, record.id])
-            make_transient(record)
-            self._hold_as_stored(record)
+            del self._dirty[record]
+            self._hold_as_written(record)
 
     def before_update(self, record: Any) -> None:
         """A chance to change a record further, just before its changes are written."""
+
+    def _hold_as_written(self, record: Any) -> None:
+        self._loaded.pop(address := (type(record), record.id), None)
+        self._written[address] = ref(record)
+        vars(record)[WATCHER] = self._assign
 
     def _table(self, model_or_record: Any) -> Table:
         return self.store.world.tables[model_or_record.qualified_name]
@@ -117,15 +182,17 @@ class StoreSession(Session):
     def _write(self, table: Table, sql: str, values: Sequence[Any]) -> None:
         self.store.writer(table.service).execute(sql, values)
 
-    def _hold_as_stored(self, record: Any) -> None:
-        make_transient_to_detached(record)
-        self.add(record)
+    def close(self) -> None:
+        """The records stay readable, and nothing that is assigned to them is written any more."""
+        for record in (*self._loaded.values(), *(held() for held in self._written.values())):
+            if record is not None:
+                vars(record)[WATCHER] = _assign_unwatched
+        vars(self).clear()
 
 
 @contextmanager
-def transaction(store: Store, kind: type[StoreSession] = StoreSession) -> Iterator[StoreSession]:
+def transaction(store: Store, kind: type[S]) -> Iterator[S]:
     """A session whose writes to all services commit together, or not at all."""
-    token = current_store.set(store)
     session = kind(store)
     try:
         yield session
@@ -136,4 +203,3 @@ def transaction(store: Store, kind: type[StoreSession] = StoreSession) -> Iterat
         raise
     finally:
         session.close()
-        current_store.reset(token)

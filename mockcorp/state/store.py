@@ -136,6 +136,8 @@ class Store:
         if name in LOOSE:
             return copy_row(self._loose.get((name, key), self._last_known((name, key))))
         table = self.world.table(name)
+        if table.service not in self._unjournaled:
+            return copy_row(self._last_known((name, key)))
         _, found = self.read(table.service, f"{table.select} WHERE id = ?", (key,))
         return table.decode(found[0]) if found else None
 
@@ -159,13 +161,13 @@ class Store:
             connection = self._copies[service]
             touched += connection.execute(f"SELECT DISTINCT name, id FROM {JOURNAL}").fetchall()
             connection.execute(f"DELETE FROM {JOURNAL}")
-        self._unjournaled.clear()
         changes = []
         for address in sorted(touched, key=address_order):
             before, after = self._last_known(address), self.row(*address)
             if before != after:
                 self._pending[address] = after
                 changes.append(Change(*address, copy_row(before), copy_row(after), derived=derived))
+        self._unjournaled.clear()
         self._loose.clear()
         return changes
 

@@ -29,7 +29,13 @@ def id_order(key: str) -> tuple[int, str]:
 
 def copy_row(row: Row | None) -> Row | None:
     """A copy that shares nothing with the row, at a fraction of the cost of `deepcopy`."""
-    return row and {n: deepcopy(v) if isinstance(v, list) else v for n, v in row.items()}
+    if not row:
+        return row
+    copy = row.copy()
+    for name, value in row.items():
+        if type(value) is list:
+            copy[name] = [item if type(item) is str else deepcopy(item) for item in value]
+    return copy
 
 
 def service_of(table: str) -> str:
@@ -41,7 +47,7 @@ def decode(storage: Storage, stored: Any) -> Any:
         return stored
     if storage == "money":
         return f"{Decimal(stored).scaleb(-2):.2f}"
-    return bool(stored) if storage == "boolean" else json.loads(stored)
+    return bool(stored) if storage == "boolean" else [] if stored == "[]" else json.loads(stored)
 
 
 def encode(storage: Storage, value: Any) -> Any:

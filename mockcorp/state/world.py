@@ -19,6 +19,7 @@ from mockcorp.text import fold, instant
 FORMAT = 1
 MANIFEST = "world.json"
 SPARES = 4
+ROWS_AT_HAND = 10_000
 
 Result = tuple[Any, list[Any]]
 """A query's column description and all of its rows."""
@@ -44,9 +45,14 @@ class World:
     """A hash of the rows, so it does not depend on the SQLite version that stored them."""
     tables: dict[str, Table]
     templates: dict[str, bytes] = field(repr=False)
-    _readers: dict[str, list[sqlite3.Connection]] = field(default_factory=dict, repr=False)
-    _spares: dict[str, list[sqlite3.Connection]] = field(default_factory=dict, repr=False)
-    _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
+    _readers: dict[str, list[sqlite3.Connection]] = field(
+        default_factory=dict, init=False, repr=False
+    )
+    _spares: dict[str, list[sqlite3.Connection]] = field(
+        default_factory=dict, init=False, repr=False
+    )
+    _rows: dict[tuple[str, str], Row] = field(default_factory=dict, init=False, repr=False)
+    _lock: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
 
     def table(self, name: str) -> Table:
         if name not in self.tables:
@@ -86,11 +92,19 @@ class World:
         connection.close()
 
     def row(self, name: str, key: str) -> Row | None:
+        """It is shared, so it must not be changed."""
         if name in LOOSE:
             return None
+        if row := self._rows.get((name, key)):
+            return row
         table = self.tables[name]
         _, found = self.read(table.service, f"{table.select} WHERE id = ?", (key,))
-        return table.decode(found[0]) if found else None
+        if not found:
+            return None
+        if len(self._rows) >= ROWS_AT_HAND:
+            self._rows.clear()
+        self._rows[name, key] = row = table.decode(found[0])
+        return row
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """The world as named files, the manifest last."""

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from mockcorp.kit import (
     Condition,
@@ -68,14 +68,10 @@ channels.update(
 )
 
 
-def _count(ctx: Context, model: type[ChannelMember | ChatMessage], *where: Condition) -> int:
-    return ctx.session.scalar(select(func.count(model.id)).where(*where)) or 0
-
-
 @service.shows(Channel)
 def member_count(ctx: Context, channel: Channel) -> int:
     """Guests included."""
-    return _count(ctx, ChannelMember, ChannelMember.channel_id == channel.id)
+    return ctx.count(ChannelMember, ChannelMember.channel_id == channel.id)
 
 
 @service.shows(Channel)
@@ -91,7 +87,7 @@ def unread_count(ctx: Context, channel: Channel) -> int | None:
     """Null unless you are in it."""
     if not rules.membership(ctx, channel, ctx.actor.id):
         return None
-    return _count(ctx, ChatMessage, ChatMessage.channel_id == channel.id, rules.unread(ctx))
+    return ctx.count(ChatMessage, ChatMessage.channel_id == channel.id, rules.unread(ctx))
 
 
 @service.post("/channels", creates=True)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import aliased
 
 from mockcorp.kit import (
@@ -140,8 +140,7 @@ def author(ctx: Context, message: ChatMessage) -> str:
 
 @service.shows(ChatMessage)
 def reply_count(ctx: Context, message: ChatMessage) -> int:
-    inside = (ChatMessage.thread_id == message.id, ~ChatMessage.deleted)
-    return ctx.session.scalar(select(func.count(ChatMessage.id)).where(*inside)) or 0
+    return ctx.count(ChatMessage, ChatMessage.thread_id == message.id, ~ChatMessage.deleted)
 
 
 @service.shows(ChatMessage)

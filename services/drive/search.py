@@ -29,7 +29,7 @@ def matching(ctx: Context, wanted: list[str], where: list[Condition]) -> list[st
         *where, *ctx.scope(File), *(contains(texts, phrase) for phrase in wanted)
     )
     in_name = sum(others, first + 0)
-    return list(ctx.session.scalars(query.order_by(-in_name, File.revised_at.desc(), File.id)))
+    return ctx.session.scalars(query.order_by(-in_name, File.revised_at.desc(), File.id))
 
 
 def snippet(text: str, wanted: list[str]) -> str:

@@ -1,7 +1,5 @@
 """Notebooks, notes and transcripts."""
 
-from sqlalchemy import func, select
-
 from mockcorp.kit import Call, Case, Conflict, Context, Output, Row, Service, Text
 from mockcorp.services.notes import meetings, rules
 from mockcorp.services.notes.models import Note, Notebook, Reminder, Transcript
@@ -33,8 +31,7 @@ notebooks.update(
 
 @service.shows(Notebook)
 def note_count(ctx: Context, notebook: Notebook) -> int:
-    inside = Note.notebook_id == notebook.id
-    return ctx.session.scalar(select(func.count(Note.id)).where(inside)) or 0
+    return ctx.count(Note, Note.notebook_id == notebook.id)
 
 
 @service.delete("/notebooks/{notebook_id}")

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from pydantic import AfterValidator
-from sqlalchemy import func, select
 
 from mockcorp.errors import suggest
 from mockcorp.kit import (
@@ -57,7 +56,7 @@ def _summary(ctx: Context, table: catalog.Table | ScratchTable) -> TableSummary:
         description=table.description,
         scratch=False,
         column_names=[column.name for column in table.columns],
-        row_count=ctx.session.scalar(select(func.count(table.model.id))) or 0,
+        row_count=ctx.count(table.model),
         loaded_at=ctx.store.world.now,
     )
 

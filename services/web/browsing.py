@@ -52,7 +52,7 @@ def fetch(ctx: Context, url: str) -> Fetched:
     if isinstance(found, Feed):
         newest = select(Article).where(Article.feed_id == found.id)
         newest = newest.order_by(Article.created_at.desc(), Article.id).limit(_FEED_LENGTH)
-        articles = list(ctx.session.scalars(newest))
+        articles = ctx.session.scalars(newest)
         links = [(article.title, article.url) for article in articles]
         entries = [f"- {article.created_at.date()}: {article.title}" for article in articles]
         text = "\n".join([found.description, "", *entries]).strip()

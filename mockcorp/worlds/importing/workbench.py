@@ -9,8 +9,9 @@ from functools import cache
 from typing import Any
 
 from mockcorp.errors import MockcorpError
-from mockcorp.kit.records import MODELS, WATCHER, R, Record
+from mockcorp.kit.records import MODELS, R, Record
 from mockcorp.staging.draft import Draft
+from mockcorp.state.orm import WATCHER
 from mockcorp.state.store import Store
 from mockcorp.state.tables import Row
 from mockcorp.state.world import World

@@ -1,0 +1,73 @@
+"""Lists and searches on `enterprise`, which has ten times the people, beside `midsize`."""
+
+import sys
+from collections.abc import Iterator
+from statistics import median
+from time import process_time
+from typing import Any
+
+from serving import show
+
+import mockcorp
+from mockcorp import registry
+from mockcorp.kit.operation import Operation
+
+ROUNDS, TARGET = 7, 3
+KINDS = {
+    "first": "First page of each list",
+    "next": "Second page",
+    "reference": "Filtered by a reference, such as an owner",
+    "words": "Searched for a word, which reads every row",
+}
+
+
+def cases(episode: mockcorp.Episode, operation: Operation) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Only those with a full page, or a smaller world would have less to return."""
+    first = episode.call(operation.name)
+    if not (first.ok and first.body.get("next_cursor")):
+        return
+    yield "first", {}
+    if first.body["total"] >= 50:
+        yield "next", {"cursor": first.body["next_cursor"]}
+    arguments, item = operation.arguments.model_fields, first.body["items"][0]
+    if name := next((n for n in arguments if n.endswith("_id") and item.get(n)), None):
+        yield "reference", {name: item[name], "limit": 1}
+    if "q" in arguments:
+        yield "words", {"q": "renewal", "limit": 1}
+
+
+def timings(world: str) -> dict[tuple[str, str], float]:
+    found = {}
+    with mockcorp.episode(world=world) as episode:
+        for operation in registry.operations().values():
+            if "cursor" in operation.arguments.model_fields:
+                for kind, arguments in cases(episode, operation):
+                    taken = []
+                    for _ in range(ROUNDS):
+                        began = process_time()
+                        assert episode.call(operation.name, arguments).ok
+                        taken.append((process_time() - began) * 1000)
+                    found[kind, operation.name] = median(taken)
+    return found
+
+
+def main() -> None:
+    small, large = timings("midsize"), timings("enterprise")
+    for kind, label in KINDS.items():
+        ratios = {at: large[at] / small[at] for at in small if at[0] == kind and at in large}
+        worst = max(ratios.values())
+        figure = f"{median(large[at] for at in ratios):.1f} ms"
+        against = f"median {median(ratios.values()):.1f} ×, worst {worst:.1f} × midsize"
+        show(
+            f"{label} ({len(ratios)})",
+            figure,
+            against,
+            None if kind == "words" else worst <= TARGET,
+        )
+        for at, ratio in ratios.items():
+            if (ratio > TARGET and kind != "words") or "--all" in sys.argv:
+                show(f"  {at[1]}", f"{large[at]:.1f} ms", f"{ratio:.1f} ×")
+
+
+if __name__ == "__main__":
+    main()
