@@ -168,6 +168,8 @@ def show_difference(difference: Mapping[str, Any]) -> None:
     for part, title in (("signals", "Count of the signal"), ("mapping", "Family of the signal")):
         if changes := difference[part]:
             _table((title, "Before", "After"), [(n, *pair) for n, pair in changes.items()], ROWS)
+    if difference["world"]:
+        say(printable(f"The world differs in {some(difference['world'], ROWS)}."))
     for part, mark in (("removed", "-"), ("added", "+"), ("changed", "~")):
         for each in difference[part]:
             what = f": {', '.join(each['in'])}" if "in" in each else ""

@@ -16,6 +16,7 @@ from mockcorp.cli import options as choice
 from mockcorp.cli.building import prepare
 from mockcorp.cli.options import Clock, Perturb, Seeds, Tasks, ToolMode, World, WorldSeed
 from mockcorp.cli.output import say
+from mockcorp.cli.release_run import admit
 from mockcorp.cli.tally import Tally, show_results
 from mockcorp.errors import MockcorpError
 from mockcorp.runs.seeds import parse_seeds
@@ -24,14 +25,18 @@ if TYPE_CHECKING:
     from mockcorp.runs.folder import RunFolder
 
 _AGENTS = (
-    "openai:MODEL, anthropic:MODEL, module:function, cmd:PROGRAM, reference, null or careless."
+    "openai:MODEL, anthropic:MODEL, module:function, cmd:PROGRAM, reference, null, careless, "
+    "or pilot-1 to pilot-5."
 )
+_RELEASE = "A release's file or name. It sets the tasks, seeds and world; filters narrow it."
 _FAULTS = "Profiles or plans' files, such as none,flaky. Every trial is run under each."
 
 
 def run(
+    context: typer.Context,
     agent: Annotated[str, typer.Option(help=_AGENTS)],
     tasks: Tasks = None,
+    release: Annotated[str | None, typer.Option(metavar="FILE", help=_RELEASE)] = None,
     seeds: Seeds = "0",
     trials: Annotated[int, typer.Option(min=1, help="Attempts at each task and seed.")] = 1,
     faults: Annotated[list[str] | None, typer.Option(help=_FAULTS)] = None,
@@ -93,9 +98,13 @@ def run(
     check_agent(agent, options, needs_price=budget is not None)
     if ray is not None:
         check_cluster(ray)
-    company = prepare(world, world_seed)
     pattern = Trial(agent, "", 0, 0, None, world, world_seed, "", kinds, clock, options)
-    planned = plan_run(pattern, fitting(chosen, company.profile), numbers, trials, plans)
+    locked = None
+    if release is not None:
+        narrowed = bool(tasks or family or trait or service or split)
+        pattern, chosen, locked = admit(context, release, pattern, chosen, narrowed)
+    company = prepare(pattern.world, pattern.world_seed)
+    planned = plan_run(pattern, fitting(chosen, company.profile), numbers, trials, plans, locked)
     if left_out := skipped(chosen, company.profile):
         planned.settings["skipped"] = left_out
     path = out or folder_for(planned, Path("runs"), retrying=retry_errors)
@@ -115,7 +124,13 @@ def run(
             signal.signal(signal.SIGTERM, before)
     show_results(folder.finished)
     for need, count in Counter(left_out.values()).items():
-        say(f"Skipped for want of {need}: {count} of {len(chosen)} tasks")
+        share = f"{count} of {len(chosen)} tasks"
+        if locked:
+            lost = sum(len(locked[task]) for task, theirs in left_out.items() if theirs == need)
+            share = f"{lost} of the release's {sum(map(len, locked.values()))} instances"
+        say(f"Skipped for want of {need}: {share}")
+    if pattern.release:
+        say(f"Release: {pattern.release}")
     say(f"Results: {folder.results}")
     if folder.pending:
         _note(f"Stopped at --budget with {len(folder.pending)} trials to go. Raise it to resume.")

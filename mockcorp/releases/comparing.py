@@ -11,16 +11,18 @@ from mockcorp.releases.drift import changed_parts, differing
 def compare(old: Release, new: Release) -> dict[str, Any]:
     """Each change is a pair of before and after, with None for what one side lacks."""
     before, after = ({(i.task, i.seed): i.hashes for i in side.instances} for side in (old, new))
+    world = differing(old.world.hashes, new.world.hashes)
     changed = {
         key: differing(old.tasks[key[0]].files, new.tasks[key[0]].files)
         + changed_parts(before[key], after[key])
-        + ["the world"] * (old.world.digest != new.world.digest)
+        + ["the world"] * bool(world)
         for key in sorted(before.keys() & after.keys())
     }
     return {
         "releases": [old.stamp, new.stamp],
         "same_content": before.keys() == after.keys() and not any(changed.values()),
         "settings": _changes(_settings(old), _settings(new)),
+        "world": world,
         "added": [{"task": task, "seed": seed} for task, seed in sorted(after.keys() - before)],
         "removed": [{"task": task, "seed": seed} for task, seed in sorted(before.keys() - after)],
         "changed": [{"task": t, "seed": s, "in": what} for (t, s), what in changed.items() if what],
@@ -47,7 +49,7 @@ def _settings(release: Release) -> dict[str, Any]:
     world = release.world
     return {
         "date": release.date.isoformat(),
-        "world": f"{world.name}, seed {world.seed}, {world.digest[:8]}",
+        "world": f"{world.name}, seed {world.seed}",
         "pilots": ", ".join(release.pilots),
         "exponent": release.exponent,
         "proof": release.proof,

@@ -89,7 +89,7 @@ class Weights(Demand, StageFile):
 class LockedWorld(Document):
     name: str
     seed: Seed
-    digest: str
+    hashes: Hashes = Field(min_length=1)
 
 
 class LockedTask(Document):
@@ -193,7 +193,7 @@ class Release(_Locked):
             (each.task, each.seed, canonical([each.hashes, self.tasks[each.task].files]))
             for each in self.instances
         )
-        digest = hashlib.sha256(canonical([self.world.digest, locked]).encode()).hexdigest()
+        digest = hashlib.sha256(canonical([self.world.hashes, locked]).encode()).hexdigest()
         return f"{self.name}@{digest[:8]}"
 
     @property

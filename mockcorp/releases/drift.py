@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from mockcorp.errors import MockcorpError
-from mockcorp.releases.documents import Hashes, Release
-from mockcorp.releases.hashing import PARTS, file_hashes
+from mockcorp.releases.documents import Hashes, LockedWorld, Release
+from mockcorp.releases.hashing import PARTS, file_hashes, world_hashes
 from mockcorp.releases.progress import Track, untracked
 from mockcorp.releases.suite import Case
 from mockcorp.staging.cache import load_world
+from mockcorp.state.world import World
 from mockcorp.taskkit.task import load_task
+from mockcorp.worlds.importing.report import some
 
 SHOWN = 8
 
@@ -19,6 +21,12 @@ def differing(before: Hashes, after: Hashes) -> list[str]:
 
 def changed_parts(before: Hashes, after: Hashes) -> list[str]:
     return [PARTS.get(part, part) for part in differing(before, after)]
+
+
+def world_drift(locked: LockedWorld, world: World) -> list[str]:
+    """A service or an entry of the profile that came later is no drift: no locked task uses it."""
+    found = world_hashes(world)
+    return [part for part, wanted in locked.hashes.items() if found.get(part) != wanted]
 
 
 def drift_of(
@@ -36,16 +44,15 @@ def drift_of(
         only: The ids of the tasks to look at.
     """
     world, seed = world or release.world.name, release.world.seed
-    digest = load_world(world, seed).digest
-    if digest != release.world.digest:
-        yield f"the world {world} has other rows ({digest[:8]}, not {release.world.digest[:8]})"
+    if moved := world_drift(release.world, load_world(world, seed)):
+        yield f"the world {world} differs in {some(moved, SHOWN)}"
     intact = set()
     for name in release.seeds if only is None else only:
         if name not in sources:
             yield f"{name} is missing"
         elif files := differing(release.tasks[name].files, file_hashes(load_task(sources[name]))):
             yield f"{name} differs in {', '.join(files)}"
-        elif digest == release.world.digest:
+        elif not moved:
             intact.add(name)
     instances = [instance for instance in release.instances if instance.task in intact]
     for instance in track(instances, len(instances), "Checking"):
@@ -63,5 +70,5 @@ def refuse_drift(release: Release, drift: list[str]) -> None:
         more = f" (and {len(drift) - SHOWN:,} more)" if len(drift) > SHOWN else ""
         raise MockcorpError(
             f"the release {release.name} has drifted: {'; '.join(drift[:SHOWN])}{more}. Use the "
-            "mockcorp and the tasks that it was built with, or see `mockcorp release relock`"
+            "mockcorp and the --tasks-dir that it was built with, or see `mockcorp release relock`"
         )

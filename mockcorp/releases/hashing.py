@@ -1,20 +1,24 @@
 """The hashes that a release locks: of content alone, and so the same on every machine."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from mockcorp import registry
 from mockcorp.grading.rubric import Rubric
+from mockcorp.kit.columns import REQUIRED
 from mockcorp.releases.documents import Hashes
-from mockcorp.state.store import Overlay
-from mockcorp.state.tables import service_of
+from mockcorp.state.store import Overlay, Store
+from mockcorp.state.tables import Row, service_of
+from mockcorp.state.world import World
 from mockcorp.taskkit.instance import Instance
 from mockcorp.taskkit.task import Task
-from mockcorp.text import canonical
+from mockcorp.text import canonical, instant, plain
 
 PARTS = {
     "prompt": "the prompt",
@@ -26,6 +30,34 @@ PARTS = {
 
 def _hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _hashes(parts: dict[str, Any]) -> Hashes:
+    return {name: _hash(canonical(part).encode()) for name, part in parts.items()}
+
+
+@lru_cache(maxsize=2)
+def world_hashes(world: World) -> Hashes:
+    """Of each service's rows, and of each entry of the profile.
+
+    The world's own digest would move with every new column and every installed extension.
+    """
+    profile = world.profile | {"now": instant(world.now)}
+    parts = {f"profile.{key}": value for key, value in profile.items() if key != "format"}
+    store = Store(world)
+    for name in world.tables:
+        if rows := store.rows(name):
+            parts.setdefault(service_of(name), {})[name] = _filled_in(name, rows)
+    return _hashes(dict(sorted(parts.items())))
+
+
+def _filled_in(table: str, rows: Sequence[Row]) -> list[Row]:
+    """The rows, less the columns that all of them leave at the default."""
+    model = registry.models().get(table)
+    fields = model.fields if model else {}
+    defaults = {name: plain(f.default) for name, f in fields.items() if f.default is not REQUIRED}
+    unused = {name for name, usual in defaults.items() if all(r[name] == usual for r in rows)}
+    return [{name: row[name] for name in row if name not in unused} for row in rows]
 
 
 def file_hashes(task: Task) -> Hashes:
@@ -42,21 +74,29 @@ def file_hashes(task: Task) -> Hashes:
 
 def instance_hashes(instance: Instance, planted: Overlay) -> Hashes:
     """Of what the task's code resolved to, which shared code and factories have a hand in."""
-    services = instance.task.services
-    parts = {
-        "prompt": [instance.brief, instance.actor.id, services],
-        "rows": [[*address, planted[address]] for address in sorted(planted)],
-        "events": instance.cues,
-        "rubric": _within(instance.rubric, services),
+    services, limits = instance.task.services, instance.brief.limits
+    rows = {
+        f"{table} {key}": row and _filled_in(table, [row]) for (table, key), row in planted.items()
     }
-    return {name: _hash(canonical(meaning_of(part)).encode()) for name, part in parts.items()}
+    parts = {
+        "prompt": [instance.brief, instance.actor.id, services, limits.calls, limits.questions],
+        "rows": rows,
+        "events": instance.cues,
+        "rubric": _demands(instance.rubric, services),
+    }
+    return _hashes(meaning_of(parts))
 
 
-def _within(rubric: Rubric, services: Collection[str]) -> Rubric:
-    """A rubric describes every installed service, though an agent can reach only its task's."""
-    tables = {name: t for name, t in rubric.tables.items() if service_of(name) in services}
+def _demands(rubric: Rubric, services: Collection[str]) -> Rubric:
+    """Less its copies of rows and of tables' columns, and the rules of services out of reach."""
+    expectations = [
+        each.model_copy(update={"baseline": None}) if hasattr(each, "baseline") else each
+        for each in rubric.expectations
+    ]
     harmless = [rule for rule in rubric.harmless if service_of(rule.table) in services]
-    return rubric.model_copy(update={"tables": tables, "harmless": harmless})
+    return rubric.model_copy(
+        update={"expectations": expectations, "tables": {}, "harmless": harmless}
+    )
 
 
 def meaning_of(value: Any) -> Any:

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from mockcorp.errors import MockcorpError
 from mockcorp.releases.documents import LockedInstance, LockedTask, LockedWorld, Release
+from mockcorp.releases.drift import world_drift
 from mockcorp.releases.examining import Examiner, Flaw
-from mockcorp.releases.hashing import file_hashes
+from mockcorp.releases.hashing import file_hashes, world_hashes
 from mockcorp.releases.suite import Case
 from mockcorp.staging.cache import load_world
 from mockcorp.taskkit.task import load_task
@@ -22,6 +23,7 @@ def relock(
     if missing := [task for task in old.tasks if task not in sources]:
         raise MockcorpError(f"there is no task {some(missing)} to lock; build a new release")
     company = load_world(world := world or old.world.name, old.world.seed)
+    moved = world_drift(old.world, company)
     tasks = {
         task: LockedTask(family=locked.family, files=file_hashes(load_task(sources[task])))
         for task, locked in old.tasks.items()
@@ -29,7 +31,7 @@ def relock(
     cases = {Case(sources[i.task], i.seed, world, company.seed): i for i in old.instances}
 
     def is_intact(case: Case, instance: LockedInstance) -> bool:
-        if company.digest == old.world.digest and tasks[instance.task] == old.tasks[instance.task]:
+        if not moved and tasks[instance.task] == old.tasks[instance.task]:
             with suppress(MockcorpError):
                 return case.hashes() == instance.hashes
         return False
@@ -46,7 +48,7 @@ def relock(
         update={
             "name": name,
             "relocked_from": old.stamp,
-            "world": LockedWorld(name=world, seed=company.seed, digest=company.digest),
+            "world": LockedWorld(name=world, seed=company.seed, hashes=world_hashes(company)),
             "proof": "quick" if examiner.quick else old.proof,
             "tasks": tasks,
             "instances": instances,

@@ -16,7 +16,7 @@ from mockcorp.releases.documents import (
     Weights,
 )
 from mockcorp.releases.examining import Examiner, Flaw
-from mockcorp.releases.hashing import file_hashes
+from mockcorp.releases.hashing import file_hashes, world_hashes
 from mockcorp.releases.panel import Item, Order, Panel, means_of
 from mockcorp.releases.suite import Case
 from mockcorp.reports.results import grouped
@@ -53,7 +53,7 @@ class Screen:
     ) -> None:
         self.weights, self._sources, self._examiner = weights, sources, examiner
         company = load_world(*world)
-        self._world = LockedWorld(name=world[0], seed=company.seed, digest=company.digest)
+        self._world = LockedWorld(name=world[0], seed=company.seed, hashes=world_hashes(company))
         self._sound: dict[Case, Hashes] = {}
         self.dropped: list[Dropped] = []
         piloted = list(self._expand(panel, company, seeds))

@@ -64,11 +64,26 @@ def read_all(
         reading.notes += [f"{source.given}: {note}" for note in notes]
     if not reading.results:
         raise MockcorpError(f"{', '.join(map(str, paths))}: no trial has finished")
+    reading.notes += _engine_notes(reading.sources)
     if threshold is not None and decided:
         reading.notes.append(
             f"--threshold was not used for {counted(decided, 'trial')} where `passed` is given."
         )
     return reading
+
+
+def _engine_notes(sources: Sequence[Source]) -> Iterator[str]:
+    """A release locks content, and not the services and the engine that serve and grade it."""
+    codes: dict[str, set[str]] = {}
+    for source in sources:
+        if stamp := source.settings.get("release"):
+            codes.setdefault(str(stamp), set()).add(str(source.settings.get("code_hash")))
+    for stamp, used in sorted(codes.items()):
+        if len(used) > 1:
+            yield (
+                f"The release {stamp} was run on {len(used)} versions of mockcorp's code, "
+                "whose tools or grading may differ."
+            )
 
 
 def _read(source: Source, position: int, notes: list[str]) -> list[Result]:
@@ -89,6 +104,9 @@ def _read(source: Source, position: int, notes: list[str]) -> list[Result]:
             f"The run is unfinished, with {len(results):,} of {source.planned:,} trials. "
             "The same `mockcorp run` command resumes it."
         )
+    taken, locked = source.coverage
+    if taken < locked:
+        notes.append(f"The run covers only {taken:,} of the {locked:,} instances of its release.")
     if source.folder and (lost := sum(not _recover(r) for r in results if _is_older(r))):
         notes.append(
             f"The evidence of {counted(lost, 'trial')} cannot be read, so the calls by tool, "

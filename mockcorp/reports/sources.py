@@ -40,8 +40,17 @@ class Source:
         """How many trials the run set out to make, or 0 where it does not say."""
         match self.settings:
             case {"tasks": list(a), "seeds": list(b), "faults": list(c), "trials": int(repeats)}:
-                return len(a) * len(b) * len(c) * repeats
+                return (self.coverage[0] or len(a) * len(b)) * len(c) * repeats
         return 0
+
+    @property
+    def coverage(self) -> tuple[int, int]:
+        """How many of its release's instances the run took on, and how many there are."""
+        match self.settings:
+            case {"tasks": list(tasks), "instances": dict(locked)}:
+                sizes = {t: len(seeds) for t, seeds in locked.items() if isinstance(seeds, list)}
+                return sum(sizes[task] for task in sizes if task in tasks), sum(sizes.values())
+        return 0, 0
 
     @property
     def files(self) -> list[Path]:

@@ -1,7 +1,7 @@
 """From what was asked for to a list of trials. Every mistake shows before any is run."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -41,17 +41,19 @@ def plan_run(
     seeds: Sequence[int],
     repeats: int,
     plans: Sequence[Plan | None],
+    locked: Mapping[str, Sequence[int]] | None = None,
 ) -> Run:
-    """`pattern` has what the trials share."""
-    if len(tasks) * len(seeds) * repeats * len(plans) > MAX_TRIALS:
-        raise MockcorpError(f"a run has at most {MAX_TRIALS:,} trials")
+    """`pattern` has what the trials share. `locked` has a release's seeds, by task's id."""
     ids = {task: load_task(task).id for task in tasks}
+    drawn = {name: locked[name] if locked else seeds for name in ids.values()}
+    if sum(map(len, drawn.values())) * repeats * len(plans) > MAX_TRIALS:
+        raise MockcorpError(f"a run has at most {MAX_TRIALS:,} trials")
     labels = [None] if len(plans) == 1 else [plan.name if plan else "none" for plan in plans]
     _require_distinct("tasks", list(ids.values()), list(ids.values()))
     _require_distinct("fault plans", labels, [evidence_file("", 0, 0, name) for name in labels])
     trials, hashes = [], {}
     for task, name in ids.items():
-        with replace(pattern, task=task, seed=seeds[0]).open() as sample:
+        with replace(pattern, task=task, seed=drawn[name][0]).open() as sample:
             hashes[name] = hashes_of(pattern.agent, sample)
         trials += [
             replace(
@@ -64,10 +66,11 @@ def plan_run(
                 hashes=hashes[name],
             )
             for (plan, label), seed, number in product(
-                zip(plans, labels, strict=True), seeds, range(repeats)
+                zip(plans, labels, strict=True), drawn[name], range(repeats)
             )
         ]
-    return Run(trials, _settings(pattern, hashes, seeds, repeats, plans))
+    settings = _settings(pattern, hashes, [] if locked else seeds, repeats, plans)
+    return Run(trials, settings | ({"instances": locked} if locked else {}))
 
 
 def run_of(agent: str, opened: Episode) -> Run:
@@ -105,6 +108,7 @@ def _settings(
     return {
         "mockcorp": mockcorp.__version__,
         "agent": pattern.agent,
+        "release": pattern.release,
         "tasks": list(hashes),
         "seeds": list(seeds),
         "trials": repeats,

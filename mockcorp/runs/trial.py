@@ -52,6 +52,8 @@ class Trial:
     """What the run began with, and what any worker must therefore find."""
     folder: str = field(default_factory=os.getcwd)
     """Where relative paths start."""
+    release: str | None = None
+    """The stamp of the release that the instance is run as part of."""
 
     def open(self) -> Episode:
         return episode(
@@ -157,6 +159,7 @@ def record_of(
         "world_seed": trial.world_seed,
         "perturb": list(trial.perturb),
         "clock": trial.clock,
+        **({"release": trial.release} if trial.release else {}),
         "traits": list(task.spec.traits),
         "passed": passed,
         "score": 0.0 if failure else grade.score,
