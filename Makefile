@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 CONTENT := services fixtures seeds tasks
 
-.PHONY: demo test lint types verify verify-quick verify-all bench reference check-install check-image clean
+.PHONY: demo test lint types verify verify-quick verify-all bench reference release check-install check-image clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/mockcorp demo
@@ -44,6 +44,9 @@ bench: $(VENV)/.runtime
 
 reference: $(VENV)/.runtime
 	$(BIN)/python scripts/reference.py
+
+release: $(VENV)/.dev
+	$(BIN)/python scripts/release.py $(if $(SIGNALS),--signals "$(SIGNALS)")
 
 check-install: $(VENV)/.dev
 	scripts/check-install
