@@ -47,7 +47,10 @@ class Fault:
     @property
     def delay(self) -> float:
         """How long the caller is kept waiting."""
-        return 0 if self.kind in _WAITS_ELSEWHERE else self.rule.duration
+        least, most = self.rule.duration, self.rule.up_to
+        if most is not None:
+            return round(least + (most - least) * self.luck / 255, 3)
+        return 0 if self.kind in _WAITS_ELSEWHERE else least
 
     @property
     def retry_after(self) -> int | None:

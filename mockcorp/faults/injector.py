@@ -108,6 +108,8 @@ class Injector:
         if rule.fault == "quota":
             wait = self._take_token(scope, rule, now)
             return Fault(rule, self._hold(scope, wait, now)) if wait > 0 else None
+        if rule.enforced is False:
+            return Fault(rule, math.ceil(rule.duration))
         if rule.fault in ("rate_limit", "unavailable"):
             closes, seconds = rule.window(self.start)[1], rule.duration
             if rule.fault == "unavailable" and closes and not rule.counts:

@@ -42,6 +42,8 @@ _OPTIONS = {
     "commits": ("connection_reset", "truncated_body", "malformed_body"),
     "rename": ("schema_drift",),
     "add": ("schema_drift",),
+    "enforced": ("rate_limit",),
+    "up_to": ("latency", "slow_body", "timeout", "lost_reply"),
 }
 
 
@@ -80,6 +82,8 @@ class Rule(Document):
     after: Bound | None = None
     until: Bound | None = None
     seconds: Annotated[float, Field(ge=0, le=3600, strict=True)] | None = None
+    up_to: Annotated[float, Field(ge=0, le=3600, strict=True)] | None = None
+    enforced: Annotated[bool, Field(strict=True)] | None = None
     status: Literal[502, 503, 504] | None = None
     calls: Annotated[int, Field(ge=1, le=1_000_000, strict=True)] | None = None
     body: Literal["html", "json"] | None = None
@@ -96,6 +100,8 @@ class Rule(Document):
                 raise ValueError(f"{option} goes only with {', '.join(kinds)}")
         if self.fault == "quota" and (self.counts or self.seconds == 0):
             raise ValueError("a quota allows `calls` per `seconds`, with no rate, first or nth")
+        if self.up_to is not None and self.up_to < self.duration:
+            raise ValueError(f"up_to must be at least seconds, which is {self.duration:g}")
         if self.fault == "stale_read" and self.access == "write":
             raise ValueError("only a read can be stale")
         after: Any = self.after or 0.0

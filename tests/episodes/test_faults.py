@@ -192,3 +192,21 @@ def test_a_broken_plan_file_is_named(tmp_path, text, problem):
     (tmp_path / "plan.yaml").write_text(text)
     with pytest.raises(MockcorpError, match=f"plan.yaml.*{problem}"):
         load_plan(tmp_path / "plan.yaml")
+
+
+def test_a_rate_limit_that_is_not_enforced_lets_an_early_retry_through():
+    episode = under({"fault": "rate_limit", "first": 1, "seconds": 20, "enforced": False})
+    assert episode.call("directory_list_apps").headers["Retry-After"] == "20"
+    assert statuses(episode, 2) == [200, 200]
+
+
+def test_a_delay_with_an_upper_bound_is_spread_by_the_seed():
+    def delays(seed):
+        episode = under({"fault": "latency", "seconds": 2, "up_to": 4}, seed=seed)
+        return [episode.exchange("directory_list_apps", {}).fault.delay for _ in range(40)]
+
+    first = delays(1)
+    assert 2 <= min(first) < 2.5 < 3.5 < max(first) <= 4
+    assert first == delays(1) != delays(2)
+    with pytest.raises(MockcorpError, match="up_to must be at least seconds"):
+        under({"fault": "timeout", "up_to": 4})
