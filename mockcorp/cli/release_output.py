@@ -1,5 +1,6 @@
 """Showing what a stage of a release came to."""
 
+import json
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +19,7 @@ from mockcorp.releases.documents import (
     StageFile,
     Weights,
 )
-from mockcorp.releases.storing import as_text, write_stage
+from mockcorp.releases.storing import write_stage
 from mockcorp.reports.layout import printable
 from mockcorp.worlds.importing.report import counted, some
 
@@ -34,7 +35,7 @@ def deliver(stage: StageFile, out: Path | None, as_json: bool, notes: Iterable[s
     if out:
         write_stage(stage, out)
     if as_json:
-        print(as_text(stage), end="")
+        print(json.dumps(stage.model_dump(mode="json"), indent=2))
     else:
         show(stage)
         if out:

@@ -16,7 +16,7 @@ def freeze(screened: Candidates, rules: Rules, name: str | None, notes: list[str
     items = [Item(c.task, c.seed, screened.tasks[c.task].family, c.pilots) for c in screened.kept]
     selection = select(items, Order(screened.pilots), rules, screened.weights, screened.families)
     notes += _shortfalls(screened, items, rules)
-    return _release(screened, selection, rules, name)
+    return _release(screened, selection, rules, name, notes)
 
 
 def build(screen: Screen, rules: Rules, name: str | None, notes: list[str]) -> Release:
@@ -29,7 +29,7 @@ def build(screen: Screen, rules: Rules, name: str | None, notes: list[str]) -> R
             raise Infeasible(refusal.constraint, refusal.reason + _loss(screen, rules)) from None
         if screen.examine(selection.items):
             notes += _shortfalls(screened := screen.candidates(), items, rules)
-            return _release(screened, selection, rules, name)
+            return _release(screened, selection, rules, name, notes)
 
 
 def _loss(screen: Screen, rules: Rules) -> str:
@@ -40,8 +40,16 @@ def _loss(screen: Screen, rules: Rules) -> str:
     return next((f" ({each.task} was dropped: {each.why})" for each in lost), "")
 
 
-def _release(screened: Candidates, selection: Selection, rules: Rules, name: str | None) -> Release:
+def _release(
+    screened: Candidates, selection: Selection, rules: Rules, name: str | None, notes: list[str]
+) -> Release:
     chosen = {(item.task, item.seed) for item in selection.items}
+    instances = [
+        LockedInstance(task=kept.task, seed=kept.seed, hashes=kept.hashes)
+        for kept in screened.kept
+        if (kept.task, kept.seed) in chosen
+    ]
+    notes += _twins(instances)
     return Release(
         **{field: getattr(screened, field) for field in Demand.model_fields},
         name=(name or "").strip() or screened.date.isoformat(),
@@ -51,12 +59,14 @@ def _release(screened: Candidates, selection: Selection, rules: Rules, name: str
         rules=rules,
         outcome=selection.outcome,
         tasks={item.task: screened.tasks[item.task] for item in selection.items},
-        instances=[
-            LockedInstance(task=kept.task, seed=kept.seed, hashes=kept.hashes)
-            for kept in screened.kept
-            if (kept.task, kept.seed) in chosen
-        ],
+        instances=instances,
     )
+
+
+def _twins(instances: Sequence[LockedInstance]) -> Iterator[str]:
+    cases = Counter((each.task, *each.hashes.values()) for each in instances)
+    if tasks := sorted({case[0] for case, times in cases.items() if times > 1}):
+        yield f"Several seeds give the very same case, which then counts as often: {some(tasks)}."
 
 
 def _shortfalls(screened: Candidates, items: Sequence[Item], rules: Rules) -> Iterator[str]:

@@ -36,7 +36,7 @@ def _hashes(parts: dict[str, Any]) -> Hashes:
     return {name: _hash(canonical(part).encode()) for name, part in parts.items()}
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def world_hashes(world: World) -> Hashes:
     """Of each service's rows, and of each entry of the profile.
 

@@ -12,6 +12,8 @@ NODES = 20_000
 _OPTIONS = {
     "output_flag": False,
     "random_seed": 0,
+    # With it, HiGHS 1.16 calls some programs infeasible that brute force solves.
+    "presolve": "off",
     "mip_rel_gap": 0.0,
     "mip_abs_gap": 1e-9,
     "mip_feasibility_tolerance": 1e-9,
