@@ -42,7 +42,7 @@ def world_hashes(world: World) -> Hashes:
 
     The world's own digest would move with every new column and every installed extension.
     """
-    profile = world.profile | {"now": instant(world.now)}
+    profile: dict[str, Any] = world.profile | {"now": instant(world.now)}
     parts = {f"profile.{key}": value for key, value in profile.items() if key != "format"}
     store = Store(world)
     for name in world.tables:

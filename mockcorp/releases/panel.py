@@ -84,7 +84,7 @@ class Panel:
 
     def tasks(self, notes: list[str]) -> list[Item]:
         """Those that every pilot ran."""
-        items, partial = [], []
+        items, partial = list[Item](), list[Item]()
         for task, results in sorted(grouped(self.results, attrgetter("task")).items()):
             families = sorted({result.family for result in results if result.family})
             if len(families) > 1:

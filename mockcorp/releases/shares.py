@@ -56,7 +56,7 @@ def targets_of(
     places = rules.size - sum(rules.counts.values())
 
     def at(scale: Fraction) -> dict[str, Fraction]:
-        return {f: Fraction(min(max(scale * w, 1), supply[f])) for f, w in free.items()}
+        return {f: min(max(scale * w, Fraction(1)), Fraction(supply[f])) for f, w in free.items()}
 
     # The sum is linear in the scale, except where a family leaves its floor or meets its ceiling.
     low = Fraction(0)
