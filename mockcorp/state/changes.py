@@ -41,14 +41,15 @@ class Change:
         before, after = self.before or {}, self.after or {}
         return [
             name
-            for name in self.row
+            for name in self.row | before
             if name != "id" and name not in STAMPS and before.get(name) != after.get(name)
         ]
 
     def describe(self, fields: list[str] | None = None) -> str:
         names = self.fields if fields is None else fields
         if self.before is not None and self.after is not None:
-            moves = (f"{n} {quote(self.before[n], 60)} → {quote(self.after[n], 60)}" for n in names)
+            was, now = self.before.get, self.after.get
+            moves = (f"{n} {quote(was(n), 60)} → {quote(now(n), 60)}" for n in names)
             return f"{self.table} {self.key} {', '.join(moves)}"
         values = [f"{name}={quote(self.row[name], 45)}" for name in names if self.row[name]]
         return f"{self.table} {self.key} {self.kind}: {', '.join(values[:3])}"

@@ -16,10 +16,14 @@ Row = dict[str, Any]
 
 Storage = Literal["plain", "money", "boolean", "json"]
 FIRST_NUMBER = 1001
+_NESTED = (list, dict)
 
 FILES, DISKS = f"{WORKSPACE}.files", f"{WORKSPACE}.disks"
 LOOSE = (FILES, DISKS)
 """Tables that no world has. Their rows live in an episode's overlay alone, under any id."""
+
+REST = "*"
+"""A table with this column is open: it keeps there whatever other fields a row has, in order."""
 
 
 def id_order(key: str) -> tuple[int, str]:
@@ -29,7 +33,7 @@ def id_order(key: str) -> tuple[int, str]:
 
 def copy_row(row: Row | None) -> Row | None:
     """A copy that shares nothing with the row, at a fraction of the cost of `deepcopy`."""
-    return row and {n: deepcopy(v) if isinstance(v, list) else v for n, v in row.items()}
+    return row and {n: deepcopy(v) if isinstance(v, _NESTED) else v for n, v in row.items()}
 
 
 def service_of(table: str) -> str:
@@ -93,8 +97,13 @@ class Table:
         row = dict(zip(self.columns, stored, strict=True))
         for name, storage in self._encoded:
             row[name] = decode(storage, row[name])
+        if REST in row:
+            row |= json.loads(row.pop(REST))
         return row
 
     def encode(self, row: Row) -> list[Any]:
         columns = self.columns.items()
+        if REST in self.columns:
+            rest = {n: value for n, value in row.items() if n == REST or n not in self.columns}
+            row = row | {REST: json.dumps(rest, ensure_ascii=False)}
         return [row[n] if kind == "plain" else encode(kind, row[n]) for n, kind in columns]
