@@ -3,7 +3,7 @@
 import json
 import logging
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -108,12 +108,10 @@ class CallPath:
         with self._lock:
             self._require_open()
             tool = str(tool)[:100].encode(errors="replace").decode()
-            known = registry.callable_operations().get(tool) or task_operations(
-                self.answer_shape
-            ).get(tool)
-            request, writes = read_request(known, args, unreadable), bool(known and known.writes)
+            known, request = self._read(tool, args, unreadable)
+            writes = bool(known and known.writes)
             call = Call(tool, tool.partition("_")[0], writes, request.understood)
-            faultable = call.service != TASK_SERVICE
+            faultable = call.service != TASK_SERVICE and not request.spared
             slept = partial(self._injector.catch_up, call) if faultable else lambda now: now
             sent = self._clock.send(slept)
             at, fault = self._clock.now, None
@@ -157,6 +155,18 @@ class CallPath:
             raise Forbidden(f"You have no access to {operation.service}, only to {offered}.")
         self.progress.admit(operation)
         return operation
+
+    def _read(
+        self, tool: str, args: Any, unreadable: ApiError | None
+    ) -> tuple[Operation | None, Request]:
+        of_services = registry.callable_operations().get(tool)
+        known = of_services or task_operations(self.answer_shape).get(tool)
+        return known, read_request(known, args, unreadable)
+
+    def _refresh_actor(self, changes: Iterable[Change] | None = None) -> None:
+        """Look the actor up again: in any case, or if these changes could have altered them."""
+        if changes is None or any(map(dispatch.names_actors, changes)):
+            self.actor = dispatch.identify(self._store, self.actor.id)
 
     def _under(self, fault: Fault | None, operation: Operation, request: Request) -> _Result:
         if fault is None:
@@ -206,8 +216,7 @@ class CallPath:
         self._audit.append(entry)
         self.progress.note(entry)
         self._timeline.observe(entry)
-        if any(map(dispatch.names_actors, entry.changes)):
-            self.actor = dispatch.identify(self._store, self.actor.id)
+        self._refresh_actor(entry.changes)
         self._clock.lag(delay, real=waits)
         self._clock.skip_to(self.progress.began)
         self._let_happen(self._clock.now)
@@ -218,9 +227,7 @@ class CallPath:
             return until
         seen = len(self._timeline.events)
         reached = self._timeline.run(until, len(self._audit), self.actor, alert_from)
-        changes = (change for event in self._timeline.events[seen:] for change in event.changes)
-        if any(map(dispatch.names_actors, changes)):
-            self.actor = dispatch.identify(self._store, self.actor.id)
+        self._refresh_actor(c for event in self._timeline.events[seen:] for c in event.changes)
         return reached
 
     def _require_open(self) -> None:

@@ -50,7 +50,7 @@ class Episode(CallPath):
         self.brief, self.instance = brief, instance
         self.progress = Progress(brief, clock.now, ())
         self._store, self._clock, self._audit, self._remembered = store, clock, [], {}
-        self._timeline = Timeline(store, services, instance.cues if instance else (), ())
+        self._timeline = Timeline(store, self._timed, instance.cues if instance else (), ())
         self._injector = Injector(plan, seed, clock.now)
         self._lock, self._closed = threading.RLock(), False
         self.rewinds = 0
@@ -114,7 +114,7 @@ class Episode(CallPath):
     def set_faults(self, faults: Faults) -> None:
         """Switch to another plan, which `reset` keeps. Attempts and seconds count from here."""
         with self._lock:
-            plan = load_plan(faults)
+            plan = self.read_plan(faults)
             self._injector = Injector(plan, self.seed, self._clock.read())
             anew = Injector(plan, self.seed, self.baseline.now)
             self.baseline = replace(self.baseline, faults=anew.to_dict())
@@ -232,11 +232,20 @@ class Episode(CallPath):
     def _adopt(self, snapshot: Snapshot) -> None:
         self._store = Store(self.world, snapshot.overlay, snapshot.numbers)
         self._clock, self._audit = self._clock.set_to(snapshot.now), list(snapshot.audit)
-        self._timeline = Timeline(self._store, self.services, snapshot.cues, snapshot.events)
+        self._timeline = Timeline(self._store, self._timed, snapshot.cues, snapshot.events)
         self.progress = Progress(self.brief, self.world.now, snapshot.audit)
         self._remembered = dict(snapshot.remembered)
         self._injector = Injector.from_dict(snapshot.faults)
-        self.actor = dispatch.identify(self._store, self.actor.id)
+        self._refresh_actor()
+
+    @property
+    def _timed(self) -> tuple[str, ...]:
+        """The services whose timers run."""
+        return self.services
+
+    def read_plan(self, faults: Faults, *, files: bool = True) -> Plan | None:
+        """A plan whose every rule could fire here."""
+        return load_plan(faults, files=files)
 
     def close(self) -> None:
         """Free the episode's databases. It takes no more calls, but can still be graded."""

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MAX_SEED = 2**53
 
 
-def _check_seed(name: str, seed: Any) -> None:
+def check_seed(name: str, seed: Any) -> None:
     if isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed <= MAX_SEED:
         raise MockcorpError(f"{name} must be a whole number from 0 to 2**53, not {seed!r}")
 
@@ -57,8 +57,8 @@ def episode(
         clock: `virtual`, `real`, or how many times faster than real time it runs.
         perturb: Any of `typos`, `paraphrase` and `noise`, to vary a task but not its answer.
     """
-    _check_seed("seed", seed)
-    _check_seed("world_seed", world_seed)
+    check_seed("seed", seed)
+    check_seed("world_seed", world_seed)
     if not isinstance(world, str | PathLike):
         raise MockcorpError(f"world must be a name, a file or a folder, not {world!r}")
     plan, speed = load_plan(faults), read_speed(clock)

@@ -19,6 +19,8 @@ class Request:
     reading: Input | ApiError
     unreadable: ApiError | None = None
     """Set if `args` is not all that was sent."""
+    spared: bool = False
+    """Whether faults pass it over."""
 
     def valid(self) -> Input:
         if isinstance(self.reading, ApiError):

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, TypeAdapter, model_validator
 
@@ -15,6 +15,9 @@ from mockcorp.errors import MockcorpError, suggest
 from mockcorp.formats import Document, parse, read_document
 from mockcorp.kit.values import Instant
 from mockcorp.text import plain
+
+if TYPE_CHECKING:
+    from mockcorp.kit.operation import Operation
 
 FORMAT = 1
 PROFILES = Path(__file__).with_name("profiles")
@@ -174,12 +177,19 @@ def profiles() -> list[str]:
     return ["none", *sorted(path.stem for path in PROFILES.glob("*.yaml"))]
 
 
-def load_plan(faults: Faults, *, files: bool = True, any_app: bool = False) -> Plan | None:
+def load_plan(
+    faults: Faults,
+    *,
+    files: bool = True,
+    any_app: bool = False,
+    among: Mapping[str, "Operation"] | None = None,
+) -> Plan | None:
     """Read a plan.
 
     Args:
         files: Whether a string may be a path, as well as a profile's name.
         any_app: Whether rules may name services and tools that mockcorp does not have.
+        among: The operations that rules may name, by name, in place of mockcorp's.
     """
     if faults is None or faults == "none":
         return None
@@ -193,7 +203,7 @@ def load_plan(faults: Faults, *, files: bool = True, any_app: bool = False) -> P
         plan = parse(Plan, named, source, FORMAT)
     for position, rule in enumerate(() if any_app else plan.rules):
         try:
-            _require_target(rule)
+            _require_target(rule, among)
         except MockcorpError as error:
             raise MockcorpError(f"{source}: rules[{position}]: {error}") from None
     return plan
@@ -210,11 +220,12 @@ def _path(faults: object, files: bool) -> Path:
     raise MockcorpError(f"no {what} named {str(faults)!r}; {suggest(str(faults), profiles())}")
 
 
-def _require_target(rule: Rule) -> None:
+def _require_target(rule: Rule, among: Mapping[str, "Operation"] | None) -> None:
     """A rule that can never fire would make an agent look more robust than it is."""
-    if rule.service is not None:
-        registry.service(rule.service)
-    operations = registry.callable_operations()
+    operations = registry.callable_operations() if among is None else among
+    services = {operation.service for operation in operations.values()}
+    if rule.service is not None and rule.service not in services:
+        raise MockcorpError(f"no service named {rule.service!r}; {suggest(rule.service, services)}")
     named = (o for o in operations.values() if rule.names(Call(o.name, o.service, o.writes)))
     if (one := next(named, None)) is None:
         raise MockcorpError(

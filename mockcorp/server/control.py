@@ -202,7 +202,7 @@ def create_control_app(host: Host, desk: Desk, agent_port: int) -> Flask:
     def set_faults(name: str) -> Response:
         episode, body = desk.steerable(host.find(name)), json_body()
         faults = parse(Switch, body, "the body").faults if "faults" in body else body
-        episode.set_faults(load_plan(faults, files=False))
+        episode.set_faults(episode.read_plan(faults, files=False))
         return get_episode(name)
 
     return app

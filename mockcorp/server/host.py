@@ -52,7 +52,7 @@ class Host:
         self, admin_token: str, *, services: Sequence[str] | None = None, **defaults: Any
     ) -> None:
         """`defaults` are arguments of `mockcorp.episode` for episodes that do not give them."""
-        self.services = [registry.service(name).name for name in services or registry.offerings()]
+        self.services = self._served(services)
         self._named = services and self.services
         self._admin = _fingerprint(admin_token)
         self._defaults = defaults
@@ -114,6 +114,14 @@ class Host:
 
     def line_for(self, token: str) -> Line:
         return self.hosted_for(token).line
+
+    def _served(self, names: Sequence[str] | None) -> list[str]:
+        return [registry.service(name).name for name in names or registry.offerings()]
+
+    @property
+    def addresses(self) -> dict[str, str]:
+        """Where each service is, if they are guests with ports of their own."""
+        return {}
 
     @property
     def worlds(self) -> list[Any]:

@@ -2,12 +2,14 @@
 
 import os
 import socket
+from collections.abc import Sequence
 from typing import Self
 
 import uvicorn
 
 from mockcorp.desk.seats import Desk
 from mockcorp.errors import MockcorpError
+from mockcorp.server.agent_port import AgentPort
 from mockcorp.server.host import Host
 from mockcorp.server.wire import Protocol, Wire
 
@@ -29,20 +31,32 @@ class Server:
     """Listens from the moment it is made, and answers once `run` is called."""
 
     def __init__(
-        self, host: Host, agent: Address, control: Address | None, desk: Desk | None = None
+        self,
+        host: Host,
+        agent: Address,
+        control: Address | None,
+        desk: Desk | None = None,
+        *,
+        front: AgentPort | None = None,
+        also: Sequence[Address] = (),
     ) -> None:
-        """People can play in the browser wherever there is a desk or a console."""
+        """People can play in the browser wherever there is a desk or a console.
+
+        Args:
+            front: What answers on the agent's port, in place of the company's services.
+            also: Further addresses on which it answers.
+        """
         if control and agent[1] == control[1] != 0:
             raise MockcorpError("the agent's port and the control port must differ")
         self._sockets: list[socket.socket] = []
-        for address in filter(None, (agent, control)):
+        for address in filter(None, (agent, *also, control)):
             self._listen(address)
         self.url = _url(self._sockets[0])
-        self.control_url = _url(self._sockets[1]) if control else ""
+        self.control_url = _url(self._sockets[-1]) if control else ""
         ports = [listener.getsockname()[1] for listener in self._sockets]
         desk = desk or (Desk(host) if control else None)
         config = uvicorn.Config(
-            Wire(host, ports[0], ports[1] if control else None, desk),
+            Wire(host, ports[0], ports[-1] if control else None, desk, front),
             http=Protocol,
             ws="none",
             lifespan="off",

@@ -38,11 +38,18 @@ class Protocol(H11Protocol):
 
 class Wire:
     def __init__(
-        self, host: Host, agent_port: int, control_port: int | None, desk: Desk | None
+        self,
+        host: Host,
+        agent_port: int,
+        control_port: int | None,
+        desk: Desk | None,
+        front: AgentPort | None = None,
     ) -> None:
+        """A `front` answers all that does not come to the control port, in place of the usual."""
+        self._mcp_paths = () if front else mcp_route.PATHS
         self._control_port = control_port
         self._control = create_control_app(host, desk or Desk(host), agent_port)
-        self._host, self._services = host, AgentPort(host, desk)
+        self._host, self._services = host, front or AgentPort(host, desk)
         self._on_threads = Counter[str]()
 
     async def __call__(self, scope: Message, receive: Any, send: Any) -> None:
@@ -51,7 +58,7 @@ class Wire:
         body = await _read_body(receive, MAX_SNAPSHOT if trusted else MAX_BODY)
         if body is None:
             return
-        if scope["path"] in mcp_route.PATHS and not controlling:
+        if scope["path"] in self._mcp_paths and not controlling:
             with self._off_the_loop(token):
                 return await mcp_route.serve_mcp(self._host, token, scope, body, receive, send)
         environ = _environ(scope, body)
