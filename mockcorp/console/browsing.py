@@ -1,7 +1,7 @@
 """An episode's rows as they stand, whoever may see them. Looking makes no call."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ from mockcorp.formats import Document
 from mockcorp.kit.errors import NotFound
 from mockcorp.kit.values import Line
 from mockcorp.state.store import Store
-from mockcorp.state.tables import Row, Table
+from mockcorp.state.tables import REST, Row, Table
 from mockcorp.text import canonical, fold, scalars
 
 MAX_WORDS = 12
@@ -45,6 +45,9 @@ class _Where:
 
 
 def _column(table: Table, name: str) -> str:
+    if REST in table.columns and name not in table.columns:
+        path = '$."' + name.replace('"', "").replace("'", "''") + '"'
+        return f"""json_extract("{REST}", '{path}')"""
     if name not in table.columns:
         raise MockcorpError(
             f"{table.name} has no field {name[:50]!r}; {suggest(name, table.columns)}"
@@ -56,11 +59,13 @@ def _matching(table: Table, q: str) -> _Where:
     """Rows that have every word in some field, whatever its case and accents."""
     if len(words := fold(q).split()) > MAX_WORDS:
         raise MockcorpError(f"search for at most {MAX_WORDS} words")
-    spelled = (
+    spelled: Iterable[str] = (
         f"printf('%.2f', \"{name}\" / 100.0)" if storage == "money" else f'"{name}"'
         for name, storage in table.columns.items()
         if storage != "boolean" and not name.endswith("_base64")
     )
+    if REST in table.columns:
+        spelled = ["id", f"""(SELECT group_concat(atom, ' ') FROM json_tree("{REST}"))"""]
     # SQLite lowers plain ASCII itself, which spares most values a call into Python.
     texts = [
         f"CASE WHEN length({text}) < length(CAST({text} AS BLOB)) THEN fold({text}) "
@@ -75,7 +80,7 @@ def _matching(table: Table, q: str) -> _Where:
 
 def _referring(table: Table, column: str, key: str) -> _Where:
     quoted = _column(table, column)
-    if table.columns[column] == "json":
+    if table.columns.get(column) == "json":
         return _Where(f"instr({quoted}, ?)", (canonical(key),))
     return _Where(f"{quoted} = ?", (key,))
 
@@ -96,6 +101,7 @@ class Browser:
         self._world = episode.world
         self._store = Store(episode.world, episode.snapshot().overlay)
         self._by_prefix = {table.prefix: table for table in self._world.tables.values()}
+        self._open = [table for table in self._world.tables.values() if REST in table.columns]
 
     def __enter__(self) -> Self:
         return self
@@ -136,7 +142,7 @@ class Browser:
         return hits
 
     def record(self, key: str) -> dict[str, Any]:
-        table, row = self._by_prefix.get(key.partition("-")[0]), self._find(key)
+        table, row = self._home(key), self._find(key)
         if table is None or row is None:
             raise NotFound(f"There is no record {key[:50]!r} in this episode.")
         return {
@@ -144,7 +150,7 @@ class Browser:
             "row": row,
             "label": _label(row),
             "labels": self._labels([row]),
-            "referred_to_by": list(self._references(table, key)),
+            "referred_to_by": [] if self._open else list(self._references(table, key)),
         }
 
     def _references(self, target: Table, key: str) -> Iterator[dict[str, Any]]:
@@ -155,13 +161,19 @@ class Browser:
                     if total := self._count(table, _referring(table, field.name, key)):
                         yield {"table": name, "field": field.name, "total": total}
 
+    def _home(self, key: str) -> Table | None:
+        """An open table's ids have no prefix of their own."""
+        holders = (table for table in self._open if self._store.row(table.name, key))
+        return next(holders, self._by_prefix.get(key.partition("-")[0]))
+
     def _find(self, key: str) -> Row | None:
-        table = self._by_prefix.get(key.partition("-")[0])
+        table = self._home(key)
         return self._store.row(table.name, key) if table else None
 
     def _labels(self, rows: list[Row]) -> dict[str, str | None]:
         """The records that these rows name, with what each is called. Some text only looks so."""
         keys = {key for text in scalars(rows) for key in _ID.findall(text[:_SEARCHED])}
+        keys |= {row["id"] for row in rows}
         return {key: _label(row) for key in sorted(keys) if (row := self._find(key))}
 
     def _select(

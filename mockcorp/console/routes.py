@@ -20,7 +20,7 @@ from mockcorp.server.json_app import respond
 from mockcorp.taskkit.task import load_task
 from mockcorp.text import instant
 from mockcorp.web.calling import make_call
-from mockcorp.web.navigation import toolkit
+from mockcorp.web.navigation import guests_toolkit, toolkit
 from mockcorp.web.serving import add_page
 
 LISTED_EPISODES = 200
@@ -93,6 +93,8 @@ def add_console(app: Flask, host: Host, desk: Desk, agent_port: int) -> None:
 
     @app.get("/console/catalogue")
     def catalogue() -> Response:
+        if host.addresses:
+            return respond({"faults": profiles(), "prefixes": [], "addresses": host.addresses})
         choices = {"tasks": tasks(), "faults": profiles(), "worlds": list(map(str, host.worlds))}
         prefixes = [model.prefix for model in registry.models().values()]
         return respond(choices | {"prefixes": prefixes, "agent_port": agent_port})
@@ -139,7 +141,8 @@ def add_console(app: Flask, host: Host, desk: Desk, agent_port: int) -> None:
 
     @app.get(f"{_HOME}/tools")
     def tools(name: str) -> Response:
-        return respond(toolkit(host.find(name).episode))
+        episode = host.find(name).episode
+        return respond(guests_toolkit(episode) if host.addresses else toolkit(episode))
 
     @app.get(f"{_HOME}/tables")
     def tables(name: str) -> Response:

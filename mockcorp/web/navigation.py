@@ -26,6 +26,16 @@ def toolkit(episode: Episode) -> dict[str, Any]:
     }
 
 
+def guests_toolkit(episode: Any) -> dict[str, Any]:
+    """Guests declare no references, so nothing leads from one of their tools to another."""
+    unlinked: dict[str, Any] = {"subjects": [], "refers": {}, "gives": None}
+    return {
+        "services": {name: guest.description for name, guest in episode.guests.items()},
+        "tables": {},
+        "tools": [vars(tool) | {"service": tool.service} | unlinked for tool in episode.tools],
+    }
+
+
 def _described(operation: Operation) -> dict[str, Any]:
     arguments = operation.tool.input_schema["properties"]
     refers = {n: tables_of(operation, n, a.get("description", "")) for n, a in arguments.items()}

@@ -56,15 +56,23 @@ function markCurrent() {
   for (const [id, link] of entries) link.ariaCurrent = id === page?.id ? "page" : null;
 }
 
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
 async function route() {
   const [path, query] = location.hash.slice(2).split("?");
-  const [id, tab = "overview", subject = null] = path.split("/");
+  const [id, tab = "overview", subject = null] = path.split("/").map(decoded);
   if (!id) {
     const asked = location.hash;
     const [newest] = await listEpisodes();
     return location.hash === asked && location.replace(newest ? `#/${newest.id}` : "#/new");
   }
-  if (id === "new") {
+  if (id === "new" && !catalogue.addresses) {
     page = null;
     fill(main, openingPage(client, catalogue, listEpisodes))
       .querySelector("h1")
@@ -88,7 +96,8 @@ async function poll() {
 }
 
 const skip = h("button", { class: "skip", onclick: () => main.focus() }, "Skip the episodes");
-const opener = h("a", { class: "button primary", href: "#/new" }, "New episode");
+const opener =
+  !catalogue.addresses && h("a", { class: "button primary", href: "#/new" }, "New episode");
 const side = h("div", { class: "stack snug" }, skip, opener, list, unlisted);
 const aside = h("aside", { class: "pane side", "aria-label": "Episodes" }, side);
 fill(app, h("div", { class: "panes console" }, aside, main));

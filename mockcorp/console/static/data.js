@@ -44,8 +44,10 @@ export class DataTab {
 
   lookWith(labels) {
     const link = (key, { bare } = {}) =>
-      key in labels ? this.link(key, !bare && labels[key] && clipped(labels[key], 48)) : null;
-    return { raw: true, link };
+      Object.hasOwn(labels, key)
+        ? this.link(key, !bare && labels[key] && clipped(labels[key], 48))
+        : null;
+    return { raw: true, link, rowLink: (key) => link(key, { bare: true }) };
   }
 
   async show(subject, query) {

@@ -41,17 +41,10 @@ export class EpisodePage {
     this.control = `/episodes/${encodeURIComponent(id)}`;
     this.seen = { calls: 0, events: 0, rewinds: 0 };
     this.refreshing = Promise.resolve();
-    const link = (key, label) =>
-      catalogue.prefixes.includes(key.split("-")[0])
-        ? h(
-            "a",
-            { href: `#/${id}/data/${key}` },
-            h("span", { class: "id" }, key),
-            label && ` ${label}`,
-          )
-        : null;
-    this.link = link;
-    this.look = { raw: true, link: (key) => link(key) };
+    this.link = (key, label) =>
+      h("a", { href: `#/${id}/data/${key}` }, h("span", { class: "id" }, key), label && ` ${label}`);
+    const link = (key) => (catalogue.prefixes.includes(key.split("-")[0]) ? this.link(key) : null);
+    this.look = { raw: true, link };
     const load = (number) => client.get(`${this.home}/calls/${number}`);
     this.timeline = new Timeline({ look: this.look, load });
     this.title = h("h1", { tabindex: -1 }, id);
@@ -192,6 +185,8 @@ export class EpisodePage {
   }
 
   async gradeTab() {
+    if (this.catalogue.addresses)
+      return emptyState("These services are graded by their own benchmark. See the diff instead.");
     if (!this.episode.task)
       return emptyState("A sandbox has no task to grade. See its diff instead.");
     const grade = await this.client.get(`${this.control}/grade`);

@@ -41,7 +41,8 @@ export class Overview {
     const places = ["prompt", "rules", "time", "cues"].map((name) => [name, h("div")]);
     this.places = Object.fromEntries(places);
     const { prompt, cues } = this.places;
-    const left = [card("Prompt", prompt), card("What colleagues have yet to do", cues)];
+    const colleagues = !page.catalogue.addresses && card("What colleagues have yet to do", cues);
+    const left = [card("Prompt", prompt), colleagues];
     const columns = [left, [this.faults(), this.clock(), this.connecting()]];
     this.element = h(
       "div",
@@ -64,7 +65,11 @@ export class Overview {
         choice.ariaPressed = choice.textContent === (faults?.name ?? "none");
       return rulesView(faults);
     });
-    const runs = { virtual: "moves a second with each call", real: "follows real time" };
+    const runs = {
+      virtual: "moves a second with each call",
+      real: "follows real time",
+      fixed: "stands still until you move it",
+    };
     draw("time", time, () => [
       h("p", null, h("strong", null, `${readableTime(time)} UTC`)),
       h(
@@ -140,17 +145,18 @@ export class Overview {
       target: "_blank",
       rel: "noopener",
     };
-    const facts = {
+    const { addresses } = this.page.catalogue;
+    const company = {
       "Agent's port": h("code", null, base),
       Token: h("code", { class: "text" }, token),
       "Acts as": [this.page.look.link(actor.id), ` ${actor.name}, ${actor.title}`],
       Services: services.join(", "),
       "By hand": h("a", play, "Play it in the browser"),
     };
-    const pairs = Object.entries(facts).map(([name, view]) => [
-      h("dt", null, name),
-      h("dd", null, view),
-    ]);
+    const facts = addresses
+      ? Object.entries(addresses).map(([name, url]) => [name, h("code", null, url)])
+      : Object.entries(company);
+    const pairs = facts.map(([name, view]) => [h("dt", null, name), h("dd", null, view)]);
     return card("Connect", h("dl", { class: "fields" }, pairs));
   }
 }

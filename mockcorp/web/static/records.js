@@ -60,7 +60,8 @@ export function recordTable(rows, look, { label, header, expand, leading } = {})
   );
   const line = (row, at) => {
     const cells = names.map((name) => {
-      const view = cellView(row[name], name === "id" ? { ...look, bare: true } : look);
+      const own = name === "id" && look.rowLink?.(row.id);
+      const view = own || cellView(row[name], name === "id" ? { ...look, bare: true } : look);
       return h("td", null, h("div", { class: "cell" }, view));
     });
     let revealed = null;
