@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import mockcorp
+from mockcorp.claw.commands import claw
 from mockcorp.cli.catalogue import tasks, tools
 from mockcorp.cli.demo import demo
 from mockcorp.cli.evidence import grade, replay
@@ -33,6 +34,7 @@ app.add_typer(tasks)
 app.add_typer(world)
 app.add_typer(new)
 app.add_typer(release)
+app.add_typer(claw)
 
 
 def _show_version(asked: bool) -> None:
