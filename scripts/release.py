@@ -45,8 +45,10 @@ RULES = Rules(size=105, counts={"workspace": 18})
 WORLD = ("midsize", 0)
 EXPONENT = 0.5
 """By plain counts, about half of the weight would go to `knowledge`, which has five tasks."""
-CANDIDATES = 3
+CANDIDATES = 2
 """How many are piloted for each place that a family is due."""
+WORKSPACE_SEEDS = 3
+"""Every workspace task is to be in the release, so each needs a seed that separates the pilots."""
 
 
 def demand(table: Path | None, tasks: Sequence[Task], notes: list[str]) -> Weights:
@@ -70,6 +72,7 @@ def seeds_to_pilot(weights: Mapping[str, float], tasks: Sequence[Task]) -> dict[
     sizes = Counter(task.spec.family for task in tasks)
     due = targets_of(dict.fromkeys(sizes, RULES.size), weights, RULES)
     depths = {family: ceil(CANDIDATES * due[family] / size) for family, size in sizes.items()}
+    depths["workspace"] = max(depths["workspace"], WORKSPACE_SEEDS)
     return {task.id: range(depths[task.spec.family]) for task in tasks}
 
 

@@ -1,5 +1,6 @@
 """The scripted pilots' results, as `mockcorp run` would give them, in a fraction of the time."""
 
+import gc
 import json
 import logging
 from collections import Counter
@@ -57,6 +58,7 @@ def _is_ours(path: Path) -> bool:
 
 
 def _play(case: Case) -> list[Line]:
+    gc.set_threshold(20_000)
     task = load_task(case.source)
     slips = {pilot: slip_of(pilot, task, case.seed) for pilot in PILOTS}
     try:
