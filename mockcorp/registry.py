@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from mockcorp.collector import uncollected
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.extensions import BUILT_IN, Package, packages
 
@@ -53,6 +54,7 @@ def _service_owners() -> Mapping[str, Package]:
 
 
 @cache
+@uncollected()
 def services() -> Mapping[str, "Service"]:
     found: dict[str, Service] = {}
     prefixes: dict[str, str] = {}

@@ -10,6 +10,7 @@ import typer
 
 from mockcorp.cli.building import prepare
 from mockcorp.cli.options import Clock, Faults, Perturb, Services, World, WorldSeed, parse_services
+from mockcorp.collector import uncollected
 from mockcorp.errors import MockcorpError
 
 if TYPE_CHECKING:
@@ -41,17 +42,19 @@ def serve(
     max_episodes: Annotated[int, typer.Option(min=1, help="The most to hold at once.")] = 20_000,
 ) -> None:
     """Serve the services, the control port and the console, and open one episode."""
-    from mockcorp.desk.seats import Desk
-    from mockcorp.server.host import Host, token_from
-    from mockcorp.server.running import Server
-    from mockcorp.web.serving import page_link
-
-    admin_token, admin_note = token_from("MOCKCORP_ADMIN_TOKEN")
-    episode_token, episode_note = token_from("MOCKCORP_EPISODE_TOKEN")
     shared = {"services": parse_services(services), "world": world, "world_seed": world_seed}
     shared |= {"clock": clock}
     own = {"task": task or None, "seed": seed, "faults": faults, "perturb": perturb}
     with ExitStack() as held:
+        starting = held.enter_context(ExitStack())
+        starting.enter_context(uncollected())
+        from mockcorp.desk.seats import Desk
+        from mockcorp.server.host import Host, token_from
+        from mockcorp.server.running import Server
+        from mockcorp.web.serving import page_link
+
+        admin_token, admin_note = token_from("MOCKCORP_ADMIN_TOKEN")
+        episode_token, episode_note = token_from("MOCKCORP_EPISODE_TOKEN")
         folder = None
         if state:
             from mockcorp.keeping.folder import StateFolder
@@ -74,6 +77,7 @@ def serve(
         print(f"Console        {page_link(server.control_url, '/', admin_token, admin_note)}")
         print(f"Play           {page_link(server.url, '/play', first.token, episode_note)}")
         sys.stdout.flush()
+        starting.close()
         server.run()
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, TypeAdapter, model_validator
 
@@ -15,6 +15,9 @@ from mockcorp.errors import MockcorpError, suggest
 from mockcorp.formats import Document, parse, read_document
 from mockcorp.kit.values import Instant
 from mockcorp.text import plain
+
+if TYPE_CHECKING:
+    from mockcorp.kit.operation import Operation
 
 FORMAT = 1
 PROFILES = Path(__file__).with_name("profiles")
@@ -42,6 +45,8 @@ _OPTIONS = {
     "commits": ("connection_reset", "truncated_body", "malformed_body"),
     "rename": ("schema_drift",),
     "add": ("schema_drift",),
+    "enforced": ("rate_limit",),
+    "up_to": ("latency", "slow_body", "timeout", "lost_reply"),
 }
 
 
@@ -80,6 +85,8 @@ class Rule(Document):
     after: Bound | None = None
     until: Bound | None = None
     seconds: Annotated[float, Field(ge=0, le=3600, strict=True)] | None = None
+    up_to: Annotated[float, Field(ge=0, le=3600, strict=True)] | None = None
+    enforced: Annotated[bool, Field(strict=True)] | None = None
     status: Literal[502, 503, 504] | None = None
     calls: Annotated[int, Field(ge=1, le=1_000_000, strict=True)] | None = None
     body: Literal["html", "json"] | None = None
@@ -96,6 +103,8 @@ class Rule(Document):
                 raise ValueError(f"{option} goes only with {', '.join(kinds)}")
         if self.fault == "quota" and (self.counts or self.seconds == 0):
             raise ValueError("a quota allows `calls` per `seconds`, with no rate, first or nth")
+        if self.up_to is not None and self.up_to < self.duration:
+            raise ValueError(f"up_to must be at least seconds, which is {self.duration:g}")
         if self.fault == "stale_read" and self.access == "write":
             raise ValueError("only a read can be stale")
         after: Any = self.after or 0.0
@@ -168,12 +177,19 @@ def profiles() -> list[str]:
     return ["none", *sorted(path.stem for path in PROFILES.glob("*.yaml"))]
 
 
-def load_plan(faults: Faults, *, files: bool = True, any_app: bool = False) -> Plan | None:
+def load_plan(
+    faults: Faults,
+    *,
+    files: bool = True,
+    any_app: bool = False,
+    among: Mapping[str, "Operation"] | None = None,
+) -> Plan | None:
     """Read a plan.
 
     Args:
         files: Whether a string may be a path, as well as a profile's name.
         any_app: Whether rules may name services and tools that mockcorp does not have.
+        among: The operations that rules may name, by name, in place of mockcorp's.
     """
     if faults is None or faults == "none":
         return None
@@ -187,7 +203,7 @@ def load_plan(faults: Faults, *, files: bool = True, any_app: bool = False) -> P
         plan = parse(Plan, named, source, FORMAT)
     for position, rule in enumerate(() if any_app else plan.rules):
         try:
-            _require_target(rule)
+            _require_target(rule, among)
         except MockcorpError as error:
             raise MockcorpError(f"{source}: rules[{position}]: {error}") from None
     return plan
@@ -204,11 +220,12 @@ def _path(faults: object, files: bool) -> Path:
     raise MockcorpError(f"no {what} named {str(faults)!r}; {suggest(str(faults), profiles())}")
 
 
-def _require_target(rule: Rule) -> None:
+def _require_target(rule: Rule, among: Mapping[str, "Operation"] | None) -> None:
     """A rule that can never fire would make an agent look more robust than it is."""
-    if rule.service is not None:
-        registry.service(rule.service)
-    operations = registry.callable_operations()
+    operations = registry.callable_operations() if among is None else among
+    services = {operation.service for operation in operations.values()}
+    if rule.service is not None and rule.service not in services:
+        raise MockcorpError(f"no service named {rule.service!r}; {suggest(rule.service, services)}")
     named = (o for o in operations.values() if rule.names(Call(o.name, o.service, o.writes)))
     if (one := next(named, None)) is None:
         raise MockcorpError(

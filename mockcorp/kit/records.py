@@ -63,6 +63,7 @@ class Record(DeclarativeBase):
         chosen = (field for name, field in cls.fields.items() if name not in {"id", *STAMPS})
         cls._required = [field.name for field in chosen if not field.nullable]
         sql.Index(f"{cls.__tablename__}_order", sql.func.length(declared.c.id), declared.c.id)
+        cls.index_order("created_at")
         MODELS[table] = cls
 
     def __init__(self, **given: Any) -> None:
@@ -98,6 +99,15 @@ class Record(DeclarativeBase):
     def id_order(cls) -> tuple[Any, Any]:
         """For `order_by`: ids by their number."""
         return sql.func.length(cls.id), cls.id
+
+    @classmethod
+    def index_order(cls, name: str) -> None:
+        """Let a list in this order read only its page, unless the column is text or nullable."""
+        table, field = cls.metadata.tables[cls.__tablename__], cls.fields[name]
+        label = f"{table.name}_by_{name}"
+        is_plain = field.python_type is not str and not field.nullable
+        if is_plain and all(index.name != label for index in table.indexes):
+            sql.Index(label, table.c[name], sql.func.length(table.c.id), table.c.id)
 
     @classmethod
     def service_name(cls) -> str:

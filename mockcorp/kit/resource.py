@@ -92,6 +92,7 @@ class Resource(Generic[R]):
         search: Sequence[str] = (),
         sort: str = "id",
         roles: Roles = None,
+        slow: bool = False,
     ) -> None:
         """Add `list_<plural>`.
 
@@ -101,7 +102,9 @@ class Resource(Generic[R]):
                 the bounds `due_from` and `due_to`.
             search: The columns that `q` looks in, beside the id.
             sort: The default order, as in `-created_at`.
+            slow: Whether a server should run it on a thread.
         """
+        self.model.index_order(sort.removeprefix("-"))
         plural = self.path.strip("/").replace("-", "_")
         offered = [made for source in filters for made in _filters(self.model, source)]
 
@@ -119,7 +122,9 @@ class Resource(Generic[R]):
         doc = doc or f"List {plural.replace('_', ' ')}."
         doc += f" `q` searches {', '.join(('id', *search))}. Sorted by `{sort}` by default."
         returns = Page[self.model]  # type: ignore[name-defined]
-        self._add(f"list_{plural}", "GET", self.path, doc, declare, run, roles, returns=returns)
+        self._add(
+            f"list_{plural}", "GET", self.path, doc, declare, run, roles, returns=returns, slow=slow
+        )
 
     def get(self, doc: str = "", *, roles: Roles = None) -> None:
         """Add `get_<noun>`."""

@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from mockcorp.collector import uncollected
 from mockcorp.errors import MockcorpError
 from mockcorp.reports import rates, reliability
 from mockcorp.reports.baseline import compare
@@ -15,7 +16,7 @@ from mockcorp.reports.figures import Figures
 from mockcorp.reports.gate import Limits, check
 from mockcorp.reports.prices import ToolPrices, read_tool_prices
 from mockcorp.reports.provenance import add_provenance, caveats
-from mockcorp.reports.reading import Reading, read_all, uncollected
+from mockcorp.reports.reading import Reading, read_all
 from mockcorp.reports.results import Result, grouped
 from mockcorp.reports.spend import add_spend
 from mockcorp.worlds.importing.report import some

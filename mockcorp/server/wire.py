@@ -38,11 +38,18 @@ class Protocol(H11Protocol):
 
 class Wire:
     def __init__(
-        self, host: Host, agent_port: int, control_port: int | None, desk: Desk | None
+        self,
+        host: Host,
+        agent_port: int,
+        control_port: int | None,
+        desk: Desk | None,
+        front: AgentPort | None = None,
     ) -> None:
+        """A `front` answers all that does not come to the control port, in place of the usual."""
+        self._mcp_paths = () if front else mcp_route.PATHS
         self._control_port = control_port
         self._control = create_control_app(host, desk or Desk(host), agent_port)
-        self._host, self._services = host, AgentPort(host, desk)
+        self._host, self._services = host, front or AgentPort(host, desk)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         """By token, while a request is off the loop: an episode takes them in order of arrival."""
 
@@ -55,7 +62,7 @@ class Wire:
         if body is None:
             return
         size = declared if declared > limit else len(body)
-        if scope["path"] in mcp_route.PATHS and not controlling:
+        if scope["path"] in self._mcp_paths and not controlling:
             async with self._turn_of(token):
                 whole = body if size <= limit else None
                 return await mcp_route.serve_mcp(self._host, token, scope, whole, receive, send)

@@ -44,9 +44,10 @@ class Planter(Stage):
         Where several of the world's rows were made at that very instant, it goes in among them.
         """
         table = self.store.world.tables[record.qualified_name]
+        # The plus keeps SQLite from sorting all older rows, when it can walk back from the last id.
         _, older = self.store.read(
             table.service,
-            f"SELECT id FROM {table.sql_name} WHERE created_at <= ? "
+            f"SELECT id FROM {table.sql_name} WHERE +created_at <= ? "
             "ORDER BY length(id) DESC, id DESC LIMIT 1",
             [instant(record.created_at)],
         )

@@ -21,6 +21,9 @@ FILES, DISKS = f"{WORKSPACE}.files", f"{WORKSPACE}.disks"
 LOOSE = (FILES, DISKS)
 """Tables that no world has. Their rows live in an episode's overlay alone, under any id."""
 
+REST = "*"
+"""A table with this column is open: it keeps there whatever other fields a row has, in order."""
+
 
 def id_order(key: str) -> tuple[int, str]:
     """Sort ids by their number: `TCK-9999` comes before `TCK-10000`."""
@@ -35,6 +38,8 @@ def copy_row(row: Row | None) -> Row | None:
     for name, value in row.items():
         if type(value) is list:
             copy[name] = [item if type(item) is str else deepcopy(item) for item in value]
+        elif type(value) is dict:
+            copy[name] = deepcopy(value)
     return copy
 
 
@@ -99,8 +104,13 @@ class Table:
         row = dict(zip(self.columns, stored, strict=True))
         for name, storage in self._encoded:
             row[name] = decode(storage, row[name])
+        if REST in row:
+            row |= json.loads(row.pop(REST))
         return row
 
     def encode(self, row: Row) -> list[Any]:
         columns = self.columns.items()
+        if REST in self.columns:
+            rest = {n: value for n, value in row.items() if n == REST or n not in self.columns}
+            row = row | {REST: json.dumps(rest, ensure_ascii=False)}
         return [row[n] if kind == "plain" else encode(kind, row[n]) for n, kind in columns]

@@ -195,7 +195,8 @@ service.resource(Budget, "/budgets", roles=FINANCE).list(
 def actual(ctx: Context, budget: Budget) -> Decimal:
     """What has been posted to its account and department between its dates."""
     code = budget.ledger_code
-    lines = reports.posted_lines(ctx, budget.starts_on, budget.ends_on, reports.touches(code))
+    likely = reports.touches(code), reports.has_line_with("department", budget.department)
+    lines = reports.posted_lines(ctx, budget.starts_on, budget.ends_on, *likely)
     own = (
         postings.net(posted)
         for posted in lines

@@ -6,19 +6,25 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
-from sqlalchemy import select
+from sqlalchemy import Text, func, select, type_coerce
 
-from mockcorp.kit import Condition, Context, Row, contains
+from mockcorp.kit import Condition, Context, Row
 from mockcorp.services.finance import postings
 from mockcorp.services.finance.models import ZERO, Bill, Invoice, JournalEntry, LedgerAccount
 from mockcorp.services.finance.schemas import AgingRow, LedgerBalance
+from mockcorp.text import canonical
 
 _BUCKETS = ("not_due", "days_1_30", "days_31_60", "days_61_90", "over_90")
 _LAST_DAYS = (0, 30, 60, 90)
 
 
 def touches(ledger_code: str) -> Condition:
-    return contains([JournalEntry.lines], f'"ledger_code":"{ledger_code}"')
+    return has_line_with("ledger_code", ledger_code)
+
+
+def has_line_with(field: str, value: str) -> Condition:
+    pair = canonical({field: value})[1:-1]
+    return func.instr(type_coerce(JournalEntry.lines, Text), pair) > 0
 
 
 def posted_lines(

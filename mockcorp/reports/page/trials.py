@@ -12,10 +12,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from mockcorp.collector import uncollected
 from mockcorp.errors import MockcorpError
 from mockcorp.reports.layout import printable
 from mockcorp.reports.page.excerpts import cut, excerpt_of
-from mockcorp.reports.reading import uncollected
 from mockcorp.reports.results import Result
 from mockcorp.runs.evidence import StoredTrial
 
