@@ -3,14 +3,22 @@ SEEDS ?= 0-19
 VENV := .venv
 BIN := $(VENV)/bin
 CONTENT := services fixtures seeds tasks
+BENCHMARKS ?= throughput starting episodes memory workers scale held_requests kills worlds reports intervals
 
-.PHONY: demo test lint types verify verify-quick verify-all bench reference release check-install check-image clean
+.PHONY: demo test test-all compiled lint types verify verify-quick verify-all bench reference release check-install check-image clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/mockcorp demo
 
-test: $(VENV)/.dev
+test: compiled
+	$(BIN)/python -m pytest -n auto -m "not slow"
+
+test-all: compiled
 	$(BIN)/python -m pytest -n auto
+
+# Where PYTHONDONTWRITEBYTECODE is set, each new process would compile the source again.
+compiled: $(VENV)/.dev
+	$(BIN)/python -m compileall -q mockcorp $(CONTENT)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -35,15 +43,12 @@ verify-all: verify
 	$(BIN)/mockcorp verify --seeds 0-2 --world startup
 	$(BIN)/mockcorp verify --seeds 0-2 --world enterprise
 
-bench: $(VENV)/.runtime
-	$(BIN)/python benchmarks/episodes.py
-	$(BIN)/python benchmarks/held_requests.py
-	$(BIN)/python benchmarks/worlds.py
-	$(BIN)/python benchmarks/reports.py
-	$(BIN)/python benchmarks/intervals.py
+bench: compiled
+	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || exit; done
 
-reference: $(VENV)/.runtime
+reference: $(VENV)/.dev
 	$(BIN)/python scripts/reference.py
+	$(BIN)/python scripts/interface.py
 
 release: $(VENV)/.dev
 	$(BIN)/python scripts/release.py $(if $(SIGNALS),--signals "$(SIGNALS)")

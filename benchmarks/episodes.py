@@ -1,4 +1,4 @@
-"""How long the steps of an episode take, with the world cached."""
+"""How long the steps of an episode take in one process, with the world cached."""
 
 import json
 import platform
@@ -9,28 +9,32 @@ from itertools import count
 from statistics import median, quantiles
 from time import perf_counter
 
+from serving import show
+
 import mockcorp
-from mockcorp.taskkit.task import select_tasks
+from mockcorp.registry import WORKSPACE
+from mockcorp.taskkit.task import load_task, select_tasks
 
 
-def timings(step: Callable[[], object], rounds: int) -> list[float]:
-    """Milliseconds per round, after two that warm the statement caches."""
+def timings(step: Callable[[], object], rounds: int, warming: int = 2) -> list[float]:
+    """Milliseconds per round, after those that import code and fill the statement caches."""
     taken = []
-    for _ in range(rounds + 2):
+    for _ in range(warming + rounds):
         began = perf_counter()
         step()
         taken.append((perf_counter() - began) * 1000)
-    return taken[2:]
+    return taken[warming:]
 
 
-def show(label: str, taken: list[float]) -> None:
-    print(f"{label:<46}{median(taken):>8.2f}{quantiles(taken, n=10)[-1]:>8.2f}")
+def write_and_diff(world: str) -> float:
+    account = mockcorp.episode(world=world).rows("crm.accounts")[0]["id"]
 
+    def step() -> None:
+        with mockcorp.episode(world=world) as episode:
+            episode.call("crm_update_account", {"account_id": account, "name": "Renamed"})
+            assert len(episode.diff()) == 1
 
-def write_and_diff(account: str) -> None:
-    with mockcorp.episode() as episode:
-        episode.call("crm_update_account", {"account_id": account, "name": "Renamed"})
-        assert len(episode.diff()) == 1
+    return median(timings(step, 1000))
 
 
 def solve(task: str, seeds: "count[int]") -> None:
@@ -40,18 +44,21 @@ def solve(task: str, seeds: "count[int]") -> None:
 
 
 def main() -> None:
-    sandbox = mockcorp.episode()
-    account = sandbox.rows("crm.accounts")[0]["id"]
     print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}")
-    print(f"{'Milliseconds':<46}{'median':>8}{'p90':>8}")
+    sandbox = mockcorp.episode()
     exported = json.dumps({table: sandbox.rows(table) for table in sandbox.world.tables})
-    show("Baseline: json.loads of the whole world", timings(partial(json.loads, exported), 20))
-    show("Open a sandbox, write once, diff", timings(partial(write_and_diff, account), 1000))
-    get = partial(sandbox.call, "crm_get_account", {"account_id": account})
-    show("Get one record", timings(get, 1000))
-    show("List 25 records", timings(partial(sandbox.call, "crm_list_accounts"), 300))
-    solved = [ms for task in select_tasks([]) for ms in timings(partial(solve, task, count()), 5)]
-    show("Open a task, solve it with reference, grade", solved)
+    loads = median(timings(partial(json.loads, exported), 20))
+    show("json.loads of midsize, exported", f"{loads:.0f} ms")
+    small, large = write_and_diff("midsize"), write_and_diff("enterprise")
+    against = f"1/{loads / small:.0f} of that; target 1/20"
+    show("Open a sandbox, write once, diff", f"{small:.2f} ms", against, small <= loads / 20)
+    against = f"{large / small:.2f} × midsize; target 2"
+    show("The same on enterprise", f"{large:.2f} ms", against, large <= 2 * small)
+    tasks = [task for task in select_tasks([]) if WORKSPACE not in load_task(task).services]
+    solved = [median(timings(partial(solve, task, count()), 3, warming=1)) for task in tasks]
+    against = f"9th decile {quantiles(solved, n=10)[-1]:.0f} ms; target 100"
+    label, middle = f"Open a task, solve it, grade: median of {len(tasks)}", median(solved)
+    show(label, f"{middle:.0f} ms", against, middle <= 100)
 
 
 if __name__ == "__main__":

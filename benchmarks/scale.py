@@ -13,10 +13,13 @@ from mockcorp import registry
 from mockcorp.kit.operation import Operation
 
 ROUNDS, TARGET = 7, 3
+SCANS = ("sums", "words")
+"""No index can serve these, so they have no target."""
 KINDS = {
     "first": "First page of each list",
     "next": "Second page",
     "reference": "Filtered by a reference, such as an owner",
+    "sums": "Lists that add up whole tables, such as the ledger",
     "words": "Searched for a word, which reads every row",
 }
 
@@ -47,7 +50,12 @@ def timings(world: str) -> dict[tuple[str, str], float]:
                         began = process_time()
                         assert episode.call(operation.name, arguments).ok
                         taken.append((process_time() - began) * 1000)
-                    found[kind, operation.name] = median(taken)
+                    at = (
+                        ("sums", f"{operation.name}, {kind}")
+                        if operation.slow
+                        else (kind, operation.name)
+                    )
+                    found[at] = median(taken)
     return found
 
 
@@ -62,10 +70,10 @@ def main() -> None:
             f"{label} ({len(ratios)})",
             figure,
             against,
-            None if kind == "words" else worst <= TARGET,
+            None if kind in SCANS else worst <= TARGET,
         )
         for at, ratio in ratios.items():
-            if (ratio > TARGET and kind != "words") or "--all" in sys.argv:
+            if (ratio > TARGET and kind not in SCANS) or "--all" in sys.argv:
                 show(f"  {at[1]}", f"{large[at]:.1f} ms", f"{ratio:.1f} ×")
 
 

@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from mockcorp.errors import MockcorpError
 
+MAX_DEPTH, MAX_VALUES = 64, 5_000_000
+
 
 class Document(BaseModel):
     """A part of a user's file. An unknown key is an error, because it is usually a typo."""
@@ -50,6 +52,19 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key {key!r} appears twice")
         found[key] = value
     return found
+
+
+def check_extent(document: Any) -> None:
+    """Refuse what would overflow the stack, or what YAML's aliases blow up beyond all measure."""
+    level, seen = [document], 0
+    for _ in range(MAX_DEPTH):
+        nested = (item for item in level if isinstance(item, dict | list))
+        groups = [item.values() if isinstance(item, dict) else item for item in nested]
+        if (seen := seen + sum(map(len, groups))) > MAX_VALUES:
+            raise ValueError(f"it holds more than {MAX_VALUES:,} values")
+        if not (level := [item for group in groups for item in group]):
+            return
+    raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
 
 
 def check_format(what: str, found: object, newest: int) -> None:
@@ -102,6 +117,7 @@ def parse(shape: type[D], data: Any, source: str, newest_format: int | None = No
     if newest_format is not None:
         check_format(source, data.get("format", 1), newest_format)
     try:
+        check_extent(data)
         return shape.model_validate(data)
     except ValidationError as error:
         problems = []
@@ -110,3 +126,5 @@ def parse(shape: type[D], data: Any, source: str, newest_format: int | None = No
             message = "unknown key" if unknown else problem["msg"].removeprefix("Value error, ")
             problems.append(f"{place(problem['loc'])}: {message}".removeprefix(": "))
         raise MockcorpError(f"{source}: {'; '.join(problems)}") from None
+    except ValueError as error:
+        raise MockcorpError(f"{source}: {error}") from None

@@ -22,9 +22,7 @@ pytest_plugins = ["pytester"]
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--fuzz-examples", type=int, default=6, help="Schemathesis cases per operation"
-    )
+    parser.addoption("--fuzz-examples", type=int, default=6, help="Scales every fuzzer; try 100")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -200,7 +198,7 @@ def server(tmp_path_factory):
     """What people play on it is saved under its `runs`."""
     host, runs = Host("admin-token"), tmp_path_factory.mktemp("played")
     with Server(host, ("127.0.0.1", 0), ("127.0.0.1", 0), Desk(host, runs)) as running:
-        running.runs = runs
+        running.runs, running.host = runs, host
         thread = threading.Thread(target=running.run)
         thread.start()
         yield running

@@ -1,5 +1,6 @@
 """`mockcorp serve`."""
 
+import gc
 import hashlib
 import sys
 from contextlib import ExitStack
@@ -45,9 +46,7 @@ def serve(
     shared = {"services": parse_services(services), "world": world, "world_seed": world_seed}
     shared |= {"clock": clock}
     own = {"task": task or None, "seed": seed, "faults": faults, "perturb": perturb}
-    with ExitStack() as held:
-        starting = held.enter_context(ExitStack())
-        starting.enter_context(uncollected())
+    with uncollected(), ExitStack() as held:
         from mockcorp.desk.seats import Desk
         from mockcorp.server.host import Host, token_from
         from mockcorp.server.running import Server
@@ -77,7 +76,10 @@ def serve(
         print(f"Console        {page_link(server.control_url, '/', admin_token, admin_note)}")
         print(f"Play           {page_link(server.url, '/play', first.token, episode_note)}")
         sys.stdout.flush()
-        starting.close()
+        # What is loaded by now lasts as long as the server, so no collection need look at it.
+        gc.freeze()
+        listening = held.pop_all()
+    with listening:
         server.run()
 
 

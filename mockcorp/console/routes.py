@@ -17,7 +17,6 @@ from mockcorp.formats import Document, parse
 from mockcorp.kit.errors import NotFound
 from mockcorp.server.host import Host, Hosted
 from mockcorp.server.json_app import respond
-from mockcorp.taskkit.task import load_task
 from mockcorp.text import instant
 from mockcorp.web.calling import make_call
 from mockcorp.web.navigation import guests_toolkit, toolkit
@@ -75,7 +74,7 @@ def add_console(app: Flask, host: Host, desk: Desk, agent_port: int) -> None:
             "id": hosted.id,
             "task": episode.baseline.task,
             "seed": episode.seed,
-            "calls": len(episode.audit),
+            "calls": episode.progress.calls,
             "outcome": episode.outcome,
             "player": seat.player if seat and not seat.saved else None,
         }
@@ -88,6 +87,8 @@ def add_console(app: Flask, host: Host, desk: Desk, agent_port: int) -> None:
 
     @cache
     def tasks() -> list[dict[str, Any]]:
+        from mockcorp.taskkit.task import load_task
+
         every = (load_task(name).summary() for name in registry.task_folders())
         return [task for task in every if set(task["services"]) <= set(host.services)]
 
@@ -109,7 +110,9 @@ def add_console(app: Flask, host: Host, desk: Desk, agent_port: int) -> None:
     def watch(name: str) -> Response:
         hosted, seen = host.find(name), parse(Seen, request.args.to_dict(), "the query")
         episode, actor = hosted.episode, hosted.episode.actor
-        now = Seen(calls=len(episode.audit), events=len(episode.events), rewinds=episode.rewinds)
+        now = Seen(
+            calls=episode.progress.calls, events=len(episode.events), rewinds=episode.rewinds
+        )
         details = {
             "token": hosted.token,
             "prompt": episode.prompt,

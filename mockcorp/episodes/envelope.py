@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from mockcorp.formats import check_extent
 from mockcorp.text import plain
 
 
@@ -11,7 +12,9 @@ def envelope(tool: Any, args: Any) -> dict[str, Any]:
     sealed = {"tool": str(tool)}
     try:
         if isinstance(args, dict | None):
-            return sealed | {"args": json.loads(json.dumps(plain(args), allow_nan=False))}
+            whole = sealed | {"args": json.loads(json.dumps(plain(args), allow_nan=False))}
+            check_extent(whole)
+            return whole
     except (TypeError, ValueError, ArithmeticError, RecursionError):
         pass
     from mockcorp.episodes.request import read_request

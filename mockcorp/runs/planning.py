@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 import mockcorp
+from mockcorp import registry
 from mockcorp.agents.functions import check_apart
 from mockcorp.agents.options import AgentOptions
 from mockcorp.agents.playing import kind_of, load_agent
@@ -14,6 +15,7 @@ from mockcorp.episodes.episode import Episode
 from mockcorp.errors import MockcorpError
 from mockcorp.faults.plan import Plan
 from mockcorp.models.providers import open_model
+from mockcorp.runs.provenance import task_hash
 from mockcorp.runs.trial import Trial, evidence_file, hashes_of, is_outside
 from mockcorp.taskkit.task import load_task
 
@@ -51,10 +53,15 @@ def plan_run(
     labels = [None] if len(plans) == 1 else [plan.name if plan else "none" for plan in plans]
     _require_distinct("tasks", list(ids.values()), list(ids.values()))
     _require_distinct("fault plans", labels, [evidence_file("", 0, 0, name) for name in labels])
-    trials, hashes = [], {}
+    trials, hashes = [], dict[str, dict[str, str | None]]()
+    proved_here = pattern.world in registry.world_profiles()
     for task, name in ids.items():
-        with replace(pattern, task=task, seed=drawn[name][0]).open() as sample:
-            hashes[name] = hashes_of(pattern.agent, sample)
+        # Opening every task here would hold the workers back for as long as a seed takes to run.
+        if hashes and proved_here and (loaded := load_task(task)).is_built_in:
+            hashes[name] = next(iter(hashes.values())) | {"task": task_hash(loaded)}
+        else:
+            with replace(pattern, task=task, seed=drawn[name][0]).open() as sample:
+                hashes[name] = hashes_of(pattern.agent, sample)
         trials += [
             replace(
                 pattern,

@@ -1,6 +1,5 @@
 """The control port's routes. All but the console's files need the admin token."""
 
-import sqlite3
 from datetime import datetime
 from typing import Annotated, Any, Self
 
@@ -9,17 +8,14 @@ from pydantic import Field, StrictInt, model_validator
 
 from mockcorp.console.routes import add_console
 from mockcorp.desk.seats import Desk
-from mockcorp.episodes.episode import Episode
-from mockcorp.episodes.snapshot import Snapshot
-from mockcorp.errors import MockcorpError
 from mockcorp.faults.plan import load_plan
 from mockcorp.formats import Document, parse
 from mockcorp.kit.errors import Conflict
 from mockcorp.kit.values import Instant, Line
 from mockcorp.server.host import Host, Hosted, unauthorized
 from mockcorp.server.json_app import bearer_token, json_app, json_body, respond
-from mockcorp.taskkit.task import load_task
-from mockcorp.text import instant, quote
+from mockcorp.server.restoring import restorable
+from mockcorp.text import instant
 from mockcorp.web.serving import PAGE_ENDPOINTS
 
 MAX_SNAPSHOT = 64 * 1024 * 1024
@@ -83,23 +79,6 @@ def _describe(hosted: Hosted) -> dict[str, Any]:
     }
 
 
-def _restorable(body: dict[str, Any], episode: Episode) -> Snapshot:
-    """Tried on a fork first, so that a damaged snapshot leaves the episode as it was."""
-    try:
-        if body["world"]["digest"] != episode.world.digest:
-            raise MockcorpError("the snapshot is of another world than this episode")
-        snapshot = Snapshot.from_dict(body, episode.world)
-        with episode.fork() as trial:
-            trial.restore(snapshot)
-            for table in {table for table, _ in snapshot.overlay}:
-                trial.rows(table, id="")
-    except MockcorpError:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError, sqlite3.Error) as error:
-        raise MockcorpError(f"the body is not a snapshot: {quote(repr(error))}") from None
-    return snapshot
-
-
 def create_control_app(host: Host, desk: Desk, agent_port: int) -> Flask:
     app = json_app("mockcorp.control")
     app.config["WHERE_TO_LOOK"] = " This is the control port, whose routes are under /episodes."
@@ -114,6 +93,8 @@ def create_control_app(host: Host, desk: Desk, agent_port: int) -> Flask:
 
     @app.post("/episodes")
     def open_episode() -> Response:
+        from mockcorp.taskkit.task import load_task
+
         given = parse(Opening, json_body(), "the body")
         options = {name: value for name, value in given if value is not None}
         # A request names built-ins or carries data. It never gets to read a file or run code.
@@ -161,7 +142,7 @@ def create_control_app(host: Host, desk: Desk, agent_port: int) -> Flask:
     @app.post("/episodes/<name>/restore")
     def restore(name: str) -> Response:
         hosted, request.max_content_length = host.find(name), MAX_SNAPSHOT
-        earlier = _restorable(json_body(), hosted.episode)
+        earlier = restorable(json_body(), hosted.episode)
         desk.leave(hosted)
         hosted.episode.restore(earlier)
         return get_episode(name)

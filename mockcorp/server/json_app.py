@@ -7,7 +7,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from mockcorp.errors import MockcorpError
-from mockcorp.formats import unique_keys
+from mockcorp.formats import check_extent, unique_keys
 from mockcorp.kit.errors import ApiError
 
 MAX_BODY = 4 * 1024 * 1024
@@ -28,6 +28,7 @@ def json_body() -> dict[str, Any]:
     content = request.get_data()
     try:
         body = json.loads(content, object_pairs_hook=unique_keys) if content.strip() else {}
+        check_extent(body)
     except (ValueError, RecursionError) as error:
         raise ApiError(400, "malformed", f"The body is not valid JSON: {error}") from None
     if not isinstance(body, dict):

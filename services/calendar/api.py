@@ -93,7 +93,7 @@ service.resource(Room, "/rooms").list(
 )
 
 
-@service.get("/free-rooms")
+@service.get("/free-rooms", slow=True)
 def find_free_rooms(
     ctx: Context,
     office: Line,
@@ -150,7 +150,7 @@ def list_occurrences(
     return page_of(ctx, [views.entry(ctx, *pair) for pair in shown], paging)
 
 
-@service.get("/free-busy")
+@service.get("/free-busy", slow=True)
 def get_free_busy(ctx: Context, person_ids: Party, window: Window) -> FreeBusy:
     """Get people's working hours and the times they are taken, for up to 62 days.
 
@@ -162,7 +162,7 @@ def get_free_busy(ctx: Context, person_ids: Party, window: Window) -> FreeBusy:
     return FreeBusy(people=people)
 
 
-@service.get("/free-times")
+@service.get("/free-times", slow=True)
 def find_free_times(
     ctx: Context,
     person_ids: Party,

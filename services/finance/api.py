@@ -308,7 +308,7 @@ def void_document(ctx: Context, document_id: str, reason: Text) -> Invoice | Bil
     return document
 
 
-@service.get("/aging", roles=FINANCE)
+@service.get("/aging", roles=FINANCE, slow=True)
 def get_aging(
     ctx: Context, paging: Paging, side: Literal["receivables", "payables"] = "receivables"
 ) -> Page[AgingRow]:

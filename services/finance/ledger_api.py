@@ -31,7 +31,7 @@ from mockcorp.services.finance.models import (
 from mockcorp.services.finance.schemas import JournalLine, LedgerBalance
 
 
-@service.get("/ledger-accounts", roles=FINANCE)
+@service.get("/ledger-accounts", roles=FINANCE, slow=True)
 def list_ledger_accounts(
     ctx: Context, paging: Paging, posted_from: Day | None = None, posted_to: Day | None = None
 ) -> Page[LedgerBalance]:
@@ -188,6 +188,7 @@ service.resource(Budget, "/budgets", roles=FINANCE).list(
     filters=["department", "ledger_code", "starts_on", "owner_id"],
     search=["department", "ledger_code"],
     sort="-starts_on",
+    slow=True,
 )
 
 

@@ -80,7 +80,9 @@ def tasks(ctx: Context, project: Project) -> Progress:
 
 
 sprints = service.resource(Sprint, "/sprints")
-sprints.list(filters=["project_id", "status", "start_on", "end_on"], search=["name", "goal"])
+sprints.list(
+    filters=["project_id", "status", "start_on", "end_on"], search=["name", "goal"], slow=True
+)
 sprints.create(
     "Plan a sprint, as the project's lead, a manager or someone in Product. It may not overlap "
     "another of the project's that is not closed.",

@@ -76,7 +76,7 @@ def test_a_crash_halfway_undoes_the_writes_to_every_service(admin, monkeypatch):
     broken = replace(operation, run=write_then_crash)
     mail = admin.rows("email.messages")
     with monkeypatch.context() as patch:
-        patch.setitem(registry.operations(), operation.name, broken)
+        patch.setitem(registry.callable_operations(), operation.name, broken)
         assert "fire" not in admin.refused(500, operation.name, name="Chess")["message"]
     assert admin.rows("email.messages") == mail
     assert admin.ok(operation.name, name="Chess")
