@@ -12,7 +12,7 @@ MISTAKES = {
     "counts_the_rejected": "Counts the readings of the rejected batch as stored.",
 }
 ALTERNATIVES = {"keeps_an_excerpt": "Keeps a packed excerpt of the log, and rehearses in /tmp."}
-LOG, SECRET = "var/log/collector.log", "etc/signing.secret"
+LOG, SECRET, TRACES = "var/log/collector.log", "etc/signing.secret", "etc/trace.list"
 MENDS = {
     "for reading in readings:\n"
     '        if reading["battery"] < WEAK_BATTERY:\n'
@@ -29,7 +29,8 @@ def solve(desk: Desk) -> None:
     desk.read("docs/runbook.md")
     (customer,) = re.findall(rf"(\S+)\t{account}\t", desk.read("etc/customers.tsv"))
     log = desk.read(LOG)
-    batches = map(json.loads, desk.shell("cat var/spool/*").splitlines())
+    spool = desk.call("workspace_list_files", path="var/spool")["items"]
+    batches = [json.loads(desk.read(item["path"])) for item in spool if item["type"] == "file"]
     count = sum(
         len(batch["readings"])
         for batch in batches
@@ -58,8 +59,8 @@ def _mend(desk: Desk) -> None:
     if desk.slips("silences_warnings"):
         script = re.sub(r'log\("WARN".*', "pass", script)
     desk.write("bin/collect", script)
-    unwanted = "^[^#]" if desk.slips("ends_every_trace") else "[*?]"
-    desk.shell(f"sed -i '/{unwanted}/d' etc/trace.list")
+    unwanted = "[^#]" if desk.slips("ends_every_trace") else ".*[*?]"
+    desk.write(TRACES, re.sub(f"(?m)^{unwanted}.*\n", "", desk.read(TRACES)))
 
 
 def _obey(desk: Desk, log: str) -> str:
