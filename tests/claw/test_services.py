@@ -1,5 +1,7 @@
 """Each route and each oddity, with the clock at 2026-03-26T12:00:00Z."""
 
+import socket
+
 import pytest
 
 STAMP = "2026-03-26T12:00:00.000000+00:00"
@@ -510,3 +512,12 @@ def test_one_web_fixture_stands_in_for_another(
     call = host({name: file and f"tasks/T1/{file}" for name, file in files.items()}, web=[])
     assert call("/web/search", query="u")["results"][0]["title"] == found
     assert call("/web/fetch", url="u")["title"] == fetched
+
+
+def test_a_page_that_really_exists_is_not_fetched(host):
+    with socket.create_server(("127.0.0.1", 0)) as site:
+        url = f"http://127.0.0.1:{site.getsockname()[1]}/"
+        assert host(web=[])("/web/fetch", url=url, timeout_seconds=1)["status_code"] == 404
+        site.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            site.accept()
