@@ -1,5 +1,6 @@
 import csv
 import re
+import shlex
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -53,7 +54,8 @@ class Logs:
         pages: list[str] = []
         while not pages or pages[-1].count("\n") == PAGE:
             done = len(pages) * PAGE
-            pages.append(self._desk.shell(f"({command}) | sed -n {done + 1},{done + PAGE}p"))
+            page = f"bash -c {shlex.quote(command)} | sed -n {done + 1},{done + PAGE}p"
+            pages.append(self._desk.shell(page))
         return "".join(pages)
 
 
