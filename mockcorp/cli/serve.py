@@ -43,8 +43,8 @@ def serve(
     max_episodes: Annotated[int, typer.Option(min=1, help="The most to hold at once.")] = 20_000,
 ) -> None:
     """Serve the services, the control port and the console, and open one episode."""
-    shared = {"services": parse_services(services), "world": world, "world_seed": world_seed}
-    shared |= {"clock": clock}
+    shared: dict[str, Any] = {"world": world, "world_seed": world_seed, "clock": clock}
+    shared["services"] = parse_services(services)
     own = {"task": task or None, "seed": seed, "faults": faults, "perturb": perturb}
     with uncollected(), ExitStack() as held:
         from mockcorp.desk.seats import Desk

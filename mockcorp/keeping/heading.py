@@ -40,7 +40,7 @@ def reopened(heading: dict[str, Any], baseline: Snapshot, now: Snapshot) -> Epis
             services=tuple(registry.service(name).name for name in heading["services"]),
             plan=None,
             clock=Clock(baseline.now, read_speed(heading["clock"])),
-            brief=instance and instance.brief,
+            brief=instance.brief if instance else None,
             instance=instance,
         )
         episode.resume(baseline, now, heading["rewinds"])

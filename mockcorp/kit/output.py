@@ -57,6 +57,7 @@ def _shown(
         for place, field in enumerate(model.fields.values())
         if not field.internal and not (brief and field.detail)
     ]
+    encoded: list[tuple[str, Storage]]
     encoded = [(field.name, field.storage) for field, _ in shown if field.storage != "plain"]
     return [(field.name, place) for field, place in shown], encoded
 

@@ -106,8 +106,8 @@ def restorable(body: dict[str, Any], episode: Episode) -> Snapshot:
         _check_ids(snapshot)
         with episode.fork() as trial:
             # The rows that its log began with must be sound too: `reset` goes back to them.
-            for go in (lambda: trial.restore(snapshot), trial.reset):
-                go()
+            for start in (snapshot, None):
+                trial.restore(start or trial.baseline)
                 for table in {table for table, _ in trial.snapshot().overlay} - set(LOOSE):
                     trial.rows(table, id="")
                 trial.diff()

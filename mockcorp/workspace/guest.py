@@ -49,7 +49,9 @@ def start(out: int, err: int) -> int:
             signal.signal(number, signal.SIG_DFL)
         for name, most in job["rlimits"].items():
             resource.setrlimit(getattr(resource, name), (most, most))
-        os.execve("/bin/bash", ["bash", "-c", job["command"]], job["environment"])
+        # The first program to load libfaketime removes its shared memory on exit, as does any fork
+        # of it, which can kill a program that is just starting. `env` loads it and never exits.
+        os.execve("/usr/bin/env", ["env", "bash", "-c", job["command"]], job["environment"])
     finally:
         os._exit(126)
 

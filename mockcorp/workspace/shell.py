@@ -120,7 +120,9 @@ def _environment(now: datetime) -> dict[str, str]:
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONHASHSEED": "0",
         "LD_PRELOAD": sandbox.clock_library(),
-        "FAKETIME": f"{now.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+        # A date would be read as local time, and so be another instant under each TZ.
+        "FAKETIME": str(int(now.timestamp())),
+        "FAKETIME_FMT": "%s",
         "NO_FAKE_STAT": "1",
     }
 

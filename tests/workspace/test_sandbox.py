@@ -114,3 +114,14 @@ def test_the_clock_and_the_times_of_files_are_the_episodes(box):
     shown = box.run("date +%FT%TZ; date -r old +%F")["stdout"].split()
     first, second = (f"{entry.at:%FT%TZ}" for entry in box.episode.audit)
     assert (box.files()["new"]["updated_at"], shown) == (first, [second, "2001-02-03"])
+
+
+def test_the_clock_shows_one_instant_in_every_zone(box):
+    shown = box.run("for zone in UTC0 JST-9 PST8PDT; do TZ=$zone date +%s; done")["stdout"]
+    assert shown.split() == [str(int(box.episode.now.timestamp()))] * 3
+
+
+def test_a_subshell_leaves_the_clocks_shared_memory_alone(box):
+    """Without it, a program that is starting at that moment dies of a bus error."""
+    before, after = box.run("ls /dev/shm; (echo ---); ls /dev/shm")["stdout"].split("---\n")
+    assert before == after
