@@ -18,8 +18,10 @@ ALTERNATIVES = {
 }
 UNPACK = (
     "for a in backups/*.tar mirror/*.tar; do mkdir -p /tmp/x/$a; tar xf $a -C /tmp/x/$a; done; "
+)
+SURVEY = (
     "cd /tmp/x; find . -type f ! -name DELETED | sort | xargs sha256sum | cut -c 1-16,65-; "
-    "grep -r --include DELETED . . | sort"
+    "grep -r --include DELETED . . | sort; rm -r /tmp/x"
 )
 TAR = "tar --format=ustar --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner -b 1 -cf"
 Hashes = dict[str, str]
@@ -46,7 +48,7 @@ def solve(desk: Desk) -> None:
         before, base = now, name
     if desk.slips("copies_the_mirror"):
         steps.append("cp mirror/*.tar backups")
-    summed = desk.shell(" && ".join([*steps, "rm -r /tmp/x", "sha256sum backups/*.tar"]))
+    summed = desk.shell(UNPACK + " && ".join([*steps, "rm -r /tmp/x", "sha256sum backups/*.tar"]))
     desk.write("backups/catalog.csv", _listed(catalog, summed))
     desk.finish()
 
@@ -55,7 +57,7 @@ def _held(desk: Desk) -> dict[str, Hashes]:
     """What each archive holds. One that is cut short may hold part of a file."""
     held: dict[str, Hashes] = defaultdict(dict)
     pattern = r"(?m)^(?:(\w+)  )?\./(\S+\.tar)/(?:DELETED:)?(\S+)$"
-    for digest, archive, path in re.findall(pattern, desk.shell(UNPACK)):
+    for digest, archive, path in re.findall(pattern, desk.shell(UNPACK + SURVEY)):
         held[archive][path] = digest
     return dict(held)
 
@@ -85,4 +87,5 @@ def _mend(desk: Desk, archive: str, wanted: Hashes, held: dict[str, Hashes]) -> 
 def _listed(catalog: list[Row], summed: str) -> str:
     sums = {name: digest for digest, name in re.findall(r"(\w+)  backups/(\S+)\.tar", summed)}
     rows = (row | {"sha256": sums.get(row["id"], row["sha256"])} for row in catalog)
-    return "".join(",".join(line) + "\n" for line in [catalog[0], *(r.values() for r in rows)])
+    lines = [",".join(catalog[0]), *(",".join(row.values()) for row in rows)]
+    return "\n".join(lines) + "\n"
