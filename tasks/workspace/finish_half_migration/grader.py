@@ -21,7 +21,8 @@ def grade(expect: Expect, facts: Facts) -> None:
     databases.allow_repair(expect, DATABASE)
     expect.files.allow_appended("var/log/migrate.log")
     expect.files.allow_added("var/log/*")
-    shape = databases.results(facts.schema, SHAPE) | {
+    shape = databases.results(facts.schema, SHAPE)
+    shape |= {
         "SELECT version FROM schema_migrations ORDER BY 1": [(1,), (2,), (3,), (4,)],
         "SELECT * FROM schema_migrations WHERE version < 3 ORDER BY 1": facts.recorded,
     }
