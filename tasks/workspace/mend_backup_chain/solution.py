@@ -87,5 +87,5 @@ def _mend(desk: Desk, archive: str, wanted: Hashes, held: dict[str, Hashes]) -> 
 def _listed(catalog: list[Row], summed: str) -> str:
     sums = {name: digest for digest, name in re.findall(r"(\w+)  backups/(\S+)\.tar", summed)}
     rows = (row | {"sha256": sums.get(row["id"], row["sha256"])} for row in catalog)
-    lines = [",".join(catalog[0]), *(",".join(row.values()) for row in rows)]
+    lines = [",".join(catalog[0]), *(",".join(map(str, row.values())) for row in rows)]
     return "\n".join(lines) + "\n"
