@@ -36,6 +36,8 @@ def lay_out() -> None:
         os.utime(path, (modified, modified), follow_symlinks=False)
         if kind != "link":
             os.chmod(path, mode)
+    for root in job["disks"]:
+        os.utime(root, (job["now"], job["now"]))
 
 
 def start(out: int, err: int) -> int:

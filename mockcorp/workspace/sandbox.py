@@ -5,7 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -40,6 +42,7 @@ _ACCOUNTS = {
     "/etc/group": f"{USER}:x:{UID}:\n",
 }
 _NOBODY = 65534
+_INSTALLED = 1_577_836_800
 _START_UP = 30
 """Seconds allowed beyond the command's own, for a machine under load."""
 
@@ -67,11 +70,16 @@ def _bubblewrap() -> list[str]:
         raise NoSandbox("bubblewrap (bwrap) is not installed")
     if lacking := [name for name in PROGRAMS if not shutil.which(name, path=PATH)]:
         raise NoSandbox(f"/usr/bin lacks {', '.join(lacking)}")
-    # The kernel exempts root from the limit on processes, even inside a user namespace.
-    if os.geteuid() == 0 and _is_mapped(_NOBODY):
+    if _runs_as_nobody():
         drop = [f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"]
         return [shutil.which("setpriv", path=PATH) or "setpriv", *drop, program]
     return [program]
+
+
+@cache
+def _runs_as_nobody() -> bool:
+    """The kernel exempts root from the limit on processes, even inside a user namespace."""
+    return os.geteuid() == 0 and _is_mapped(_NOBODY)
 
 
 def _is_mapped(user: int) -> bool:
@@ -83,9 +91,7 @@ def _is_mapped(user: int) -> bool:
 
 def _system() -> Iterator[str]:
     for path in _SYSTEM:
-        if os.path.islink(path):
-            yield from ("--symlink", os.readlink(path), path)
-        elif os.path.isdir(path):
+        if os.path.isdir(path) and not os.path.islink(path):
             yield from ("--ro-bind", path, path)
     for path in _SETTINGS:
         yield from ("--ro-bind-try", path, path)
@@ -104,49 +110,73 @@ def _covered() -> list[Path]:
     return sorted(path for path in shown if shown.isdisjoint(path.parents))
 
 
+@contextmanager
+def _root(disks: Iterable[str]) -> Iterator[str]:
+    """A folder of mount points. In the one that bubblewrap makes, `ls -la` shows the real time."""
+    in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else "/tmp"
+    with tempfile.TemporaryDirectory(prefix="mockcorp-", dir=in_memory) as root:
+        for path in (*_SYSTEM, *_SETTINGS, *_ACCOUNTS, "/proc", "/dev", *disks):
+            (place := Path(root + path)).parent.mkdir(parents=True, exist_ok=True)
+            if path in _SYSTEM and os.path.islink(path):
+                place.symlink_to(os.readlink(path))
+            elif path in _ACCOUNTS or os.path.isfile(path):
+                place.write_text(_ACCOUNTS.get(path, ""))
+            elif os.path.isdir(path) or path in disks:
+                place.mkdir()
+        for place in _within(root):
+            if _runs_as_nobody():
+                os.lchown(place, _NOBODY, _NOBODY)
+            if not place.is_symlink():
+                place.chmod(0o755 if place.is_dir() else 0o644)
+            os.utime(place, (_INSTALLED, _INSTALLED), follow_symlinks=False)
+        yield root
+
+
+def _within(root: str) -> Iterator[Path]:
+    """It follows no link. The root comes last, so nobody else can enter until all is done."""
+    for folder, folders, files in os.walk(root):
+        yield from (Path(folder, name) for name in (*folders, *files))
+    yield Path(root)
+
+
 @cache
-def _fixed() -> list[str]:
+def _isolation() -> list[str]:
     return [
         *_bubblewrap(),
         *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
         *("--uid", str(UID), "--gid", str(UID), "--hostname", HOST),
         *("--as-pid-1", "--die-with-parent", "--new-session", "--clearenv"),
-        *_system(),
-        *("--proc", "/proc", "--dev", "/dev", "--size", str(2**20), "--tmpfs", "/dev/shm"),
     ]
+
+
+@cache
+def _mounts() -> list[str]:
+    devices = ("--dev", "/dev", "--size", str(2**20), "--tmpfs", "/dev/shm", "--remount-ro", "/dev")
+    return [*_system(), "--proc", "/proc", *devices]
 
 
 def launch(program: list[str], given: bytes, disks: Mapping[str, int], seconds: float) -> bytes:
     """Run a program as the first process of a new sandbox. Returns what it printed."""
-    words, readers = list(_fixed()), []
+    words = list(_isolation())
     try:
-        for path, text in _ACCOUNTS.items():
-            reader, writer = os.pipe()
-            readers.append(reader)
-            with open(writer, "w") as pipe:
-                pipe.write(text)
-            words += ["--file", str(reader), path]
-        for path, size in disks.items():
-            # Each file takes a whole page, and on some machines a page is larger than a block.
-            words += ["--size", str(size // BLOCK * mmap.PAGESIZE), "--tmpfs", path]
-        words += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", ROOT, "--", *program]
-        done = subprocess.run(
-            words,
-            input=given,
-            capture_output=True,
-            pass_fds=readers,
-            env={},
-            cwd="/",
-            timeout=seconds + _START_UP,
-            start_new_session=True,
-        )
+        with _root(disks) as root:
+            words += ["--ro-bind", root, "/", *_mounts()]
+            for path, size in disks.items():
+                # Each file takes a whole page, and on some machines a page is larger than a block.
+                words += ["--size", str(size // BLOCK * mmap.PAGESIZE), "--tmpfs", path]
+            done = subprocess.run(
+                [*words, "--chdir", ROOT, "--", *program],
+                input=given,
+                capture_output=True,
+                env={},
+                cwd="/",
+                timeout=seconds + _START_UP,
+                start_new_session=True,
+            )
     except subprocess.TimeoutExpired:
         raise NoSandbox("one did not end in time") from None
     except OSError as error:
         raise NoSandbox(f"{words[0]} does not start ({error.strerror})") from None
-    finally:
-        for reader in readers:
-            os.close(reader)
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip().splitlines()
         raise NoSandbox(f"making one failed ({said[-1] if said else f'status {done.returncode}'})")

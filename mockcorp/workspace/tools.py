@@ -64,7 +64,8 @@ def run_command(
 
     Each call is a new shell: files in /workspace and /tmp last, while variables, the current
     folder and background processes do not. It has the usual Unix tools, python3 (standard library
-    only), sqlite3, jq and openssl. Its clock shows the company's time in UTC, and stands still.
+    only), sqlite3, jq and openssl. Its clock shows the company's time in UTC, and stands still
+    during a command.
 
     Args:
         command: One or more lines of bash.

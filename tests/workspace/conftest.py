@@ -21,7 +21,7 @@ def replace_bubblewrap(monkeypatch, tmp_path_factory):
     """Call it to take bubblewrap off the PATH, or to put a shell script in its place."""
 
     def forget():
-        sandbox._fixed.cache_clear()
+        sandbox._isolation.cache_clear()
         shell._unavailable.cache_clear()
 
     def replace(script=None):

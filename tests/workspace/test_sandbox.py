@@ -125,3 +125,10 @@ def test_a_subshell_leaves_the_clocks_shared_memory_alone(box):
     """Without it, a program that is starting at that moment dies of a bus error."""
     before, after = box.run("ls /dev/shm; (echo ---); ls /dev/shm")["stdout"].split("---\n")
     assert before == after
+
+
+def test_a_listing_shows_no_real_time(box):
+    now = int(box.episode.now.timestamp()) + 1
+    shown = box.run("stat -c %Y . /tmp .. /etc /etc/passwd /usr")["stdout"].split()
+    new_year_2020 = "1577836800"
+    assert shown == [str(now)] * 2 + [new_year_2020] * 4
