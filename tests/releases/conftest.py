@@ -15,7 +15,7 @@ VERDICTS = {
     ("access/club", 0): "PPF",
     ("access/club", 1): "PPP",
     ("access/choir", 0): "PFF",
-    ("access/choir", 1): "FPF",
+    ("access/choir", 1): "PFP",
     ("people/band", 0): "PPF",
     ("people/band", 1): "FFF",
 }
