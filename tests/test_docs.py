@@ -14,7 +14,7 @@ CODE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, _, anchor in (
-        link.partition("#") for link in re.findall(r"\]\(([^)]+)\)", page.read_text())
+        link.partition("#") for link in re.findall(r"\]\((?!https:)([^)]+)\)", page.read_text())
     ):
         path = page.parent / target if target else page
         assert path.exists(), target

@@ -32,7 +32,7 @@ def altered(world, service, script, **changes):
     connection.executescript(script)
     templates = world.templates | {service: connection.serialize()}
     connection.close()
-    return replace(world, templates=templates, _readers={}, _spares={}, **changes)
+    return replace(world, templates=templates, **changes)
 
 
 @pytest.fixture

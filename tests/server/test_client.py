@@ -82,7 +82,15 @@ def test_a_remote_episode_has_every_method_of_a_local_one_that_can_travel():
 
     assert public(mockcorp.Episode) - public(mockcorp.RemoteEpisode) == {
         *("staging", "world", "has_task", "operations", "answer_shape", "exchange"),
-        *("wait", "refresh_auth", "unread_notices", "resume", "step_after", "drop_copies"),
+        *(
+            "wait",
+            "refresh_auth",
+            "unread_notices",
+            "resume",
+            "step_after",
+            "drop_copies",
+            "read_plan",
+        ),
     }
 
 
