@@ -30,7 +30,7 @@ def replace_bubblewrap(monkeypatch, tmp_path_factory):
             (folder / "bwrap").write_text(f"#!/bin/sh\n{script}\n")
             (folder / "bwrap").chmod(0o755)
             # Another user could not reach the script in a private folder.
-            monkeypatch.setattr(sandbox, "_is_mapped", lambda user: False)
+            monkeypatch.setattr(sandbox, "_runs_as_nobody", lambda: False)
         monkeypatch.setenv("PATH", str(folder))
         forget()
 
