@@ -6,8 +6,9 @@ import psutil
 from serving import Client, Served, serving, show
 
 GB = 1e9
+LEAD = {"name": "Ada Berg", "email": "ada@berg.example", "company": "Berg"}
 WRITES = (
-    ("/crm/v1/leads", {"name": "Ada Berg", "email": "ada@berg.example", "company": "Berg"}),
+    ("/crm/v1/leads", LEAD | {"country": "NO", "region": "europe"}),
     ("/tickets/v1/tickets", {"subject": "Printer", "description": "It smokes."}),
     ("/email/v1/messages", {"to": ["ada@berg.example"], "subject": "Hello", "body": "Hello."}),
 )

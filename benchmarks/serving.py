@@ -58,4 +58,4 @@ def serving(*options: str, program: Sequence[str] = MOCKCORP) -> Iterator[Served
 
 def show(label: str, figure: str, against: str = "", met: bool | None = None) -> None:
     verdict = {None: "", True: "met", False: "MISSED"}[met]
-    print(f"{label:<52}{figure:>12}  {against:<34}{verdict}".rstrip(), flush=True)
+    print(f"{label:<52}{figure:>12}  {against:<40}{verdict}".rstrip(), flush=True)

@@ -25,6 +25,35 @@ def pytest_addoption(parser):
     parser.addoption("--fuzz-examples", type=int, default=6, help="Scales every fuzzer; try 100")
 
 
+SLOW = (
+    # They go over every task, table or operation.
+    "episodes/test_repeatability.py::test_runs_are_equal_across",
+    "grading/test_verify.py::test_every_grader_holds",
+    "kit/test_schemathesis.py",
+    "kit/test_toolsets.py",
+    "tasks/test_suite.py",
+    "worlds/test_export.py::test_an_exported_table_reads_back",
+    "worlds/test_import_every_table.py",
+    # They start other programs, or load large libraries.
+    "agents/",
+    "browser/",
+    "cli/test_evidence.py",
+    "keeping/test_restarts.py",
+    "library/test_extensions.py",
+    "library/test_pytest_plugin.py::test_workers_that_start",
+    "reports/test_run_folders.py",
+    "server/test_control_port.py::test_the_example_client",
+    "server/test_mcp.py",
+    "test_docs.py::test_the_python_examples_run",
+    "worlds/test_cache.py",
+)
+
+
+def pytest_itemcollected(item):
+    if item.nodeid.removeprefix("tests/").startswith(SLOW):
+        item.add_marker("slow")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():
     """On a machine with no sandbox, a test that needs one skips, except in CI."""
