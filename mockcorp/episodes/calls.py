@@ -45,6 +45,8 @@ class Exchange:
 
     reply: Reply
     fault: Fault | None
+    reply_json: str | None = None
+    """The reply's body, if the log has already spelled it."""
 
 
 @dataclass(frozen=True)
@@ -159,7 +161,7 @@ class CallPath:
             unreadable=vars(request.unreadable) if request.unreadable else None,
         )
         self._record(entry, fault.delay if fault else 0, waits)
-        return Exchange(result.reply, fault)
+        return Exchange(result.reply, fault, entry.reply_json)
 
     def _admit(self, tool: str, operation: Operation | None) -> Operation:
         if operation is None:
@@ -242,7 +244,8 @@ class CallPath:
             return until
         seen = len(self._timeline.events)
         reached = self._timeline.run(until, len(self._audit), self.actor, alert_from)
-        self._refresh_actor(c for event in self._timeline.events[seen:] for c in event.changes)
+        if happened := self._timeline.events[seen:]:
+            self._refresh_actor(change for event in happened for change in event.changes)
         return reached
 
     def _changed(self) -> None:

@@ -27,12 +27,17 @@ class Message:
         )
 
 
-def as_message(reply: Reply, refresh: str | None = None) -> Message:
-    """One that was cut short promises more than it has. `refresh` is how to renew a session."""
+def as_message(reply: Reply, refresh: str | None = None, spelled: str | None = None) -> Message:
+    """One that was cut short promises more than it has.
+
+    Args:
+        refresh: How to renew a session.
+        spelled: The body as JSON, if that is at hand.
+    """
     status, body, missing = reply.status, reply.body, 0
     if status == NO_REPLY and PARTIAL in body:
         status, body, missing = 200, body[PARTIAL], max(len(body[PARTIAL]), 180)
-    text = body if isinstance(body, str) else json.dumps(body, ensure_ascii=False) + "\n"
+    text = body if isinstance(body, str) else f"{spelled or json.dumps(body, ensure_ascii=False)}\n"
     if refresh and status == 401:
         text = text.replace("Call task_refresh_auth", refresh)
     content = text.encode(errors="replace")

@@ -16,7 +16,7 @@ from mockcorp.state.changes import Change
 from mockcorp.state.orm import StoreSession
 from mockcorp.state.queries import source_of
 from mockcorp.state.store import Store
-from mockcorp.state.tables import LOOSE, Row
+from mockcorp.state.tables import LOOSE, Row, copy_row
 from mockcorp.text import plain, quote, scalars
 
 if TYPE_CHECKING:
@@ -57,12 +57,11 @@ class Context:
     ) -> None:
         self.store, self.session, self.services = store, session, services
         self.actor, self.now = actor, now
-        self.stamped: set[Record] = set()
         self.tool, self.arguments, self._path_ids = tool, arguments, path_ids
         self._expected_version = expected_version
         self._changes: list[Change] = []
         self._deriving = False
-        session.now, session.stamped = now, self.stamped
+        session.now, session.stamped = now, set()
 
     @property
     def today(self) -> date:
@@ -89,16 +88,21 @@ class Context:
                 raise ApiError(412, "version_conflict", problem, {"expected_version": problem})
         return record
 
-    def all(self, model: type[R], *where: Condition, order: Sequence[Any] = ()) -> list[R]:
+    def all(
+        self, model: type[R], *where: Condition, order: Sequence[Any] = (), **equal: Any
+    ) -> list[R]:
         """All matching records, whoever may see them: for rules, not for showing."""
-        return self.session.matching(model, where, order)
+        return self.session.matching(model, source_of(model, where, order, equal))
 
-    def first(self, model: type[R], *where: Condition, order: Sequence[Any] = ()) -> R | None:
-        return next(iter(self.session.matching(model, where, order, limit=1)), None)
+    def first(
+        self, model: type[R], *where: Condition, order: Sequence[Any] = (), **equal: Any
+    ) -> R | None:
+        found = self.session.matching(model, source_of(model, where, order, equal), limit=1)
+        return found[0] if found else None
 
-    def count(self, model: type[Record], *where: Condition) -> int:
+    def count(self, model: type[Record], *where: Condition, **equal: Any) -> int:
         """How many records match, whoever may see them."""
-        return self.session.count(model, source_of(model, where))
+        return self.session.count(model, source_of(model, where, equal=equal))
 
     def scope(self, model: type[Record]) -> list[Condition]:
         """The conditions that keep a query to what the actor may see."""
@@ -110,7 +114,7 @@ class Context:
         """Store a new record, giving it its id and stamps."""
         record.id = self.store.next_id(record.qualified_name)
         record.created_at = record.updated_at = self.now
-        self.stamped.add(record)
+        self.session.stamped.add(record)
         self.session.add(record)
         return record
 
@@ -120,8 +124,16 @@ class Context:
 
     def lookup(self, table: str, key: str) -> Row:
         """Read a row of any service, such as `directory.people`. An unknown id is refused."""
+        return copy_row(self._shared_row(table, key))
+
+    def name_of(self, table: str, key: str) -> str:
+        """`lookup`, for the row's `name` alone."""
+        name: str = self._shared_row(table, key)["name"]
+        return name
+
+    def _shared_row(self, table: str, key: str) -> Row:
         self.session.flush()
-        row = self.store.row(table, key)
+        row = self.store.shared_row(table, key)
         if row is None:
             raise self._unknown(table, key)
         return row
@@ -190,4 +202,4 @@ class Context:
         for name, value in values.items():
             if table := model.fields[name].ref:
                 for key in scalars(value):
-                    self.lookup(table, key)
+                    self._shared_row(table, key)

@@ -2,14 +2,15 @@
 
 import base64
 from functools import cache
+from operator import itemgetter
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from mockcorp.kit.context import Context
 from mockcorp.kit.records import Record
-from mockcorp.state.orm import AS_STORED
-from mockcorp.state.tables import Storage, decode
+from mockcorp.state.loading import AS_STORED
+from mockcorp.state.tables import decode
 from mockcorp.text import plain
 
 
@@ -47,31 +48,33 @@ def render(ctx: Context, value: Any, *, brief: bool = False) -> Any:
     return plain(value)
 
 
-@cache
-def _shown(
-    model: type[Record], brief: bool
-) -> tuple[list[tuple[str, int]], list[tuple[str, Storage]]]:
-    """The fields of a reply with their places in a stored row, and those that need decoding."""
-    shown = [
-        (field, place)
-        for place, field in enumerate(model.fields.values())
-        if not field.internal and not (brief and field.detail)
-    ]
-    encoded: list[tuple[str, Storage]]
-    encoded = [(field.name, field.storage) for field, _ in shown if field.storage != "plain"]
-    return [(field.name, place) for field, place in shown], encoded
+class _Layout:
+    """The fields of a model's replies, and how to take them from a stored row."""
+
+    def __init__(self, model: type[Record], brief: bool) -> None:
+        shown = {
+            place: field
+            for place, field in enumerate(model.fields.values())
+            if not field.internal and not (brief and field.detail)
+        }
+        self.service, self.pick = model.service_name(), itemgetter(*shown)
+        self.names = [field.name for field in shown.values()]
+        self.encoded = [(f.name, f.storage) for f in shown.values() if f.storage != "plain"]
+
+
+_layout = cache(_Layout)
 
 
 def _render_record(ctx: Context, record: Record, brief: bool) -> dict[str, Any]:
     model = type(record)
-    service = ctx.services[model.service_name()]
-    places, encoded = _shown(model, brief)
-    if stored := vars(record).get(AS_STORED):
-        body = {name: stored[place] for name, place in places}
-        for name, storage in encoded:
+    layout = _layout(model, brief)
+    if stored := record.__dict__.get(AS_STORED):
+        body = dict(zip(layout.names, layout.pick(stored), strict=True))
+        for name, storage in layout.encoded:
             body[name] = decode(storage, body[name])
     else:
-        body = {name: plain(getattr(record, name)) for name, _ in places}
+        body = {name: plain(getattr(record, name)) for name in layout.names}
+    service = ctx.services[layout.service]
     for extra in service.extras.get(model, ()):
         if not (brief and extra.detail):
             body[extra.name] = render(ctx, extra.compute(ctx, record), brief=brief)

@@ -45,20 +45,27 @@ class Page(Output, Generic[T]):
     total: int
 
 
-class _Folded(FunctionElement[str]):
-    inherit_cache = True
+class _Contains(FunctionElement[bool]):
+    """Of a folded phrase and the columns. One element is far quicker to build than its parts."""
+
+    inherit_cache, type = True, sql.Boolean()
 
 
-@compiles(_Folded)
-def _spell_folded(folded: _Folded, compiler: SQLCompiler, **options: Any) -> str:
+@compiles(_Contains)
+def _spell_contains(search: _Contains, compiler: SQLCompiler, **options: Any) -> str:
     """SQLite lowers plain ASCII itself, which spares most rows a call into Python."""
-    a, b, c, d = (compiler.process(folded.clauses, **options) for _ in range(4))
-    return f"CASE length({a}) WHEN length(CAST({b} AS BLOB)) THEN lower({c}) ELSE fold({d}) END"
+    phrase, *columns = search.clauses
+    tests = []
+    for column in columns:
+        a, b, c, d = (compiler.process(column, **options) for _ in range(4))
+        text = f"CASE length({a}) WHEN length(CAST({b} AS BLOB)) THEN lower({c}) ELSE fold({d}) END"
+        tests.append(f"instr({text}, {compiler.process(phrase, **options)}) > 0")
+    return f"({' OR '.join(tests)})"
 
 
 def contains(columns: Sequence[Any], phrase: str) -> Condition:
     """Whether any of the columns has the phrase, whatever its case and accents."""
-    return sql.or_(*(sql.func.instr(_Folded(text), fold(phrase)) > 0 for text in columns))
+    return _Contains(fold(phrase), *columns)
 
 
 def holds(column: Any, item: str) -> Condition:
@@ -114,9 +121,10 @@ def page_of(ctx: Context, items: Sequence[T], paging: Paging) -> Page[T]:
 
 
 def _sort_keys(ctx: Context, model: type[Record], name: str) -> list[str]:
+    if name == "id":
+        return []
     # The order of a masked field would give its values away.
     masked = ctx.services[model.service_name()].masked_fields(model)
-
     sortable = [
         n
         for n, field in model.fields.items()
@@ -124,8 +132,6 @@ def _sort_keys(ctx: Context, model: type[Record], name: str) -> list[str]:
     ]
     if name not in sortable:
         raise Invalid("sort", f"cannot sort by {name[:50]!r}; {suggest(name, sortable)}")
-    if name == "id":
-        return []
     field, column = model.fields[name], column_of(model, name)
     key = f"fold({column})" if field.python_type is str else column
     return [f"{column} IS NULL", f"ifnull({key}, 0)"] if field.nullable else [key]
@@ -135,7 +141,7 @@ def _query_mark(ctx: Context) -> str:
     query = {
         name: value
         for name, value in ctx.arguments.items()
-        if name not in ("limit", "cursor") and value not in (None, "")
+        if name not in Paging.model_fields and value not in (None, "")
     }
     return hashlib.sha256(canonical([ctx.tool, query]).encode()).hexdigest()[:6]
 

@@ -13,6 +13,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, registry
 from mockcorp.kit.arguments import CustomField
 from mockcorp.kit.columns import ANNOTATION_TYPES, REQUIRED, Field, ListColumn
 from mockcorp.state.changes import STAMPS
+from mockcorp.state.loading import load_lazily
 from mockcorp.state.orm import WATCHER
 from mockcorp.state.tables import Row, service_of
 from mockcorp.text import plain
@@ -64,12 +65,12 @@ class Record(DeclarativeBase):
         cls._required = [field.name for field in chosen if not field.nullable]
         sql.Index(f"{cls.__tablename__}_order", sql.func.length(declared.c.id), declared.c.id)
         cls.index_order("created_at")
+        load_lazily(cls)
         MODELS[table] = cls
 
     def __init__(self, **given: Any) -> None:
         if unknown := given.keys() - self.fields.keys():
             raise TypeError(f"{self.qualified_name} has no field {', '.join(sorted(unknown))}")
-        # A new record is stored whole, so the ORM need not track these assignments.
         values = vars(self)
         for name, field in self.fields.items():
             value = given.get(name, field.default)
@@ -87,18 +88,11 @@ class Record(DeclarativeBase):
 
     def as_row(self) -> Row:
         """The stored values, spelled as on the wire."""
-        held = vars(self)
-        return {n: plain(held[n] if n in held else getattr(self, n)) for n in self.fields}
+        return {name: plain(getattr(self, name)) for name in self.fields}
 
     def missing(self) -> list[str]:
         """The required fields that have no value."""
-        held = vars(self)
-        return [name for name in self._required if held.get(name) is None]
-
-    @classmethod
-    def id_order(cls) -> tuple[Any, Any]:
-        """For `order_by`: ids by their number."""
-        return sql.func.length(cls.id), cls.id
+        return [name for name in self._required if getattr(self, name) is None]
 
     @classmethod
     def index_order(cls, name: str) -> None:

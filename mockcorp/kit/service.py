@@ -38,7 +38,7 @@ class Mask:
     applies: Callable[[Context, Any], bool]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Timer:
     name: str
     model: type[Record]

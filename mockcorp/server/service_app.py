@@ -99,30 +99,31 @@ def _app(name: str, operations: Iterable[Operation], host: Host) -> Flask:
 
 
 def _view(host: Host, operation: Operation, /, **path: str) -> Response:
-    line = host.line_for(bearer_token())
+    environ, line = request.environ, host.line_for(bearer_token())
     arguments: dict[str, Any] = dict(path)
     unreadable = None
     try:
-        _gather(operation, arguments)
+        _gather(operation, environ, arguments)
     except ApiError as error:
         unreadable = error
-    waits = WAITS in request.environ
-    exchange = line.exchange(operation.name, arguments, unreadable, waits=waits)
-    request.environ[EXCHANGE] = exchange
-    message = as_message(exchange.reply)
+    exchange = line.exchange(operation.name, arguments, unreadable, waits=WAITS in environ)
+    environ[EXCHANGE] = exchange
+    message = as_message(exchange.reply, spelled=exchange.reply_json)
     return Response([message.content], message.status, message.headers)
 
 
-def _gather(operation: Operation, arguments: dict[str, Any]) -> None:
+def _gather(operation: Operation, environ: dict[str, Any], arguments: dict[str, Any]) -> None:
     """Add the query, the body and the headers to the path's arguments. None is ever ignored."""
-    query = {name: all_[0] if len(all_) == 1 else all_ for name, all_ in request.args.lists()}
-    headers = {}
+    query, headers = {}, {}
+    if environ.get("QUERY_STRING"):
+        query = {name: all_[0] if len(all_) == 1 else all_ for name, all_ in request.args.lists()}
     if operation.writes and operation.retriable:
-        if key := request.headers.get("Idempotency-Key"):
+        if key := environ.get("HTTP_IDEMPOTENCY_KEY"):
             headers["idempotency_key"] = key
-        if (tag := request.headers.get("If-Match", "*")) != "*":
+        if (tag := environ.get("HTTP_IF_MATCH", "*")) != "*":
             headers["expected_version"] = tag.removeprefix("W/").strip('"')
-    for source in (query, json_body(), headers):
+    body = {} if environ.get("CONTENT_LENGTH") == "0" else json_body()
+    for source in (query, body, headers):
         for name, value in source.items():
             if arguments.get(name) is None:
                 arguments[name] = value

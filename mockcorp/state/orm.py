@@ -7,23 +7,14 @@ several times as much as reading it.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, TypeVar
 from weakref import ref
 
 from sqlalchemy import CursorResult, Select
 
 from mockcorp.state import engines
-from mockcorp.state.queries import (
-    DIALECT,
-    Source,
-    column_of,
-    columns_of,
-    id_keys,
-    source_of,
-    source_where,
-    stored_form,
-)
+from mockcorp.state.loading import AS_STORED, detach
+from mockcorp.state.queries import Source, by_id, columns_of, id_keys, source_of
 from mockcorp.state.store import Store
 from mockcorp.state.tables import Table, encode
 from mockcorp.text import plain
@@ -33,23 +24,10 @@ S = TypeVar("S", bound="StoreSession")
 
 WATCHER = "_watcher"
 """Where a record may hold a function that makes its assignments, in place of the ORM."""
-AS_STORED = "_as_stored"
-"""Where a record holds the values that it was loaded from, until something is assigned to it."""
-
-
-@cache
-def _loaders(model: Any) -> list[tuple[str, Any]]:
-    """The columns whose stored values are not their Python ones, each with what converts it."""
-    model.registry.configure()
-    columns = model.__table__.columns
-    every = (
-        (c.name, c.type.dialect_impl(DIALECT).result_processor(DIALECT, None)) for c in columns
-    )
-    return [(name, getattr(columns[name].type, "load", load)) for name, load in every if load]
 
 
 def _assign_unwatched(record: Any, name: str, value: Any) -> None:
-    vars(record).pop(AS_STORED, None)
+    detach(record)
     vars(record)[name] = value
 
 
@@ -65,28 +43,26 @@ class StoreSession:
         self._deleted: list[Any] = []
         self._dirty: dict[Any, dict[str, Any]] = {}
         """By record: the former values of the fields that were assigned to."""
+        self._answers: dict[str, dict[tuple[Any, ...], list[Any]]] = {}
+        """By service, until it is written to: the rows that each query gave."""
 
     def fetch(self, model: type[M], key: str) -> M | None:
         self.flush()
         known: M | None = self._known((model, key))
-        return known or next(iter(self.having(model, {"id": key})), None)
+        if known is None:
+            found = self.read(model, by_id(model), (key,))
+            known = self.records(model, found)[0] if found else None
+        return known
 
-    def matching(
-        self, model: Any, where: Sequence[Any], order: Sequence[Any], limit: int | None = None
-    ) -> list[Any]:
-        """The records that meet the conditions, by `order` and then by id."""
-        return self._select(model, source_of(model, where, order), bool(order), limit)
+    def matching(self, model: Any, source: Source, limit: int = -1) -> list[Any]:
+        """The source's records, in its order and then by id."""
+        order = f"{',' if source.ordered else ' ORDER BY'} {', '.join(id_keys(model))}"
+        sql = f"{source.selecting(columns_of(model))}{order} LIMIT {limit}"
+        return self.records(model, self.read(model, sql, source.values))
 
     def having(self, model: Any, equal: Mapping[str, Any]) -> list[Any]:
         """The records with these values, by id."""
-        values = [stored_form(model, name, value) for name, value in equal.items()]
-        conditions = [f"{column_of(model, name)} IS ?" for name in equal]
-        return self._select(model, source_where(model, conditions, values), False, None)
-
-    def _select(self, model: Any, source: Source, ordered: bool, limit: int | None) -> list[Any]:
-        order = f"{',' if ordered else ' ORDER BY'} {', '.join(id_keys(model))} LIMIT {limit or -1}"
-        rows = self.read(model, source.selecting(columns_of(model)) + order, source.values)
-        return self.records(model, rows)
+        return self.matching(model, source_of(model, (), equal=equal))
 
     def count(self, model: Any, source: Source) -> int:
         # SQLite counts a whole table by its pages, but only if there is no WHERE at all.
@@ -94,20 +70,22 @@ class StoreSession:
         return int(self.read(model, sql, source.values)[0][0])
 
     def read(self, model: Any, sql: str, values: Sequence[Any]) -> list[Any]:
+        """The rows are shared, so they must not be changed."""
         self.flush()
-        return self.store.read(self._table(model).service, sql, values)[1]
+        service = self._table(model).service
+        answers, question = self._answers.setdefault(service, {}), (sql, *values)
+        if (rows := answers.get(question)) is None:
+            rows = answers[question] = self.store.read(service, sql, values)[1]
+        return rows
 
     def records(self, model: Any, rows: Iterable[Sequence[Any]]) -> list[Any]:
         """Each row begins with the model's columns, as stored."""
-        names, loaders, watcher, records = model.fields, _loaders(model), self._assign, []
+        loaded, written, watcher, records = self._loaded, self._written, self._assign, []
         for stored in rows:
-            if (record := self._known(address := (model, stored[0]))) is None:
-                record = self._loaded[address] = object.__new__(model)
-                held = vars(record)
-                held.update(zip(names, stored, strict=False))
-                for name, load in loaders:
-                    if (value := held[name]) is not None:
-                        held[name] = load(value)
+            address = (model, stored[0])
+            if (record := self._known(address) if written else loaded.get(address)) is None:
+                record = loaded[address] = object.__new__(model)
+                held = record.__dict__
                 held[WATCHER], held[AS_STORED] = watcher, stored
             records.append(record)
         return records
@@ -140,7 +118,7 @@ class StoreSession:
 
     def _assign(self, record: Any, name: str, value: Any) -> None:
         if name in record.fields:
-            self._dirty.setdefault(record, {}).setdefault(name, vars(record)[name])
+            self._dirty.setdefault(record, {}).setdefault(name, getattr(record, name))
         _assign_unwatched(record, name, value)
 
     def flush(self) -> None:
@@ -180,13 +158,14 @@ class StoreSession:
         return self.store.world.tables[model_or_record.qualified_name]
 
     def _write(self, table: Table, sql: str, values: Sequence[Any]) -> None:
+        self._answers.pop(table.service, None)
         self.store.writer(table.service).execute(sql, values)
 
     def close(self) -> None:
         """The records stay readable, and nothing that is assigned to them is written any more."""
         for record in (*self._loaded.values(), *(held() for held in self._written.values())):
             if record is not None:
-                vars(record)[WATCHER] = _assign_unwatched
+                record.__dict__[WATCHER] = _assign_unwatched
         vars(self).clear()
 
 

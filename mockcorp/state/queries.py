@@ -1,7 +1,7 @@
 """From conditions on a model to SQL. The commonest are spelled here, far quicker than compiled."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ class Source(NamedTuple):
     head: str
     tail: str
     values: list[Any]
+    ordered: bool = False
 
     def selecting(self, columns: str) -> str:
         return f"{self.head} {columns} {self.tail}"
@@ -55,6 +56,11 @@ def columns_of(model: Any) -> str:
 
 
 @cache
+def by_id(model: Any) -> str:
+    return f'SELECT {columns_of(model)} FROM "{model.__tablename__}" WHERE id = ?'
+
+
+@cache
 def id_keys(model: Any) -> tuple[str, str]:
     """To order by the number in the id."""
     return f"length({column_of(model, 'id')})", column_of(model, "id")
@@ -77,17 +83,26 @@ def _comparison(model: Any, condition: Any) -> tuple[str, Any] | None:
     return None
 
 
-def source_of(model: Any, where: Sequence[Any], order: Sequence[Any] = ()) -> Source:
+def source_of(
+    model: Any,
+    where: Sequence[Any],
+    order: Sequence[Any] = (),
+    equal: Mapping[str, Any] | None = None,
+) -> Source:
+    """The rows that meet the conditions, and whose fields have the `equal` values."""
+    equal = equal or {}
+    if unknown := equal.keys() - model.fields.keys():
+        raise TypeError(f"{model.qualified_name} has no field {min(unknown)}")
     simple = [found for condition in where if (found := _comparison(model, condition))]
     if len(simple) == len(where) and not order:
-        return source_where(model, [text for text, _ in simple], [value for _, value in simple])
+        for name, value in equal.items():
+            simple.append((f"{column_of(model, name)} IS ?", stored_form(model, name, value)))
+        conditions = " AND ".join([text for text, _ in simple]) or "1"
+        tail = f'FROM "{model.__tablename__}" WHERE {conditions}'
+        return Source("SELECT", tail, [value for _, value in simple])
+    named = (getattr(model, name) == value for name, value in equal.items())
     # With a second condition, SQLAlchemy puts an OR in brackets.
-    query = _selecting(model).where(*where, _ALWAYS)
+    query = _selecting(model).where(*where, *named, _ALWAYS)
     text, values = spelled(query.order_by(*order) if order else query)
     head, _, tail = text.partition(_COLUMNS)
-    return Source(head, tail, values)
-
-
-def source_where(model: Any, conditions: list[str], values: list[Any]) -> Source:
-    where = " AND ".join(conditions) or "1"
-    return Source("SELECT", f'FROM "{model.__tablename__}" WHERE {where}', values)
+    return Source(head, tail, values, bool(order))

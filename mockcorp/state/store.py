@@ -125,7 +125,7 @@ class Store:
 
     def put(self, address: Address, row: Row | None) -> None:
         """Write or remove a row of a loose table, in the open transaction."""
-        self._loose[address] = row
+        self._loose[address] = copy_row(row)
 
     def tally(self, name: str, amount: int) -> int:
         """Add to a loose table's running total, in the open transaction. Returns the total."""
@@ -133,11 +133,15 @@ class Store:
         return self._pending_numbers[name]
 
     def row(self, name: str, key: str) -> Row | None:
+        return copy_row(self.shared_row(name, key))
+
+    def shared_row(self, name: str, key: str) -> Row | None:
+        """Not a copy, so it must not be changed."""
         if name in LOOSE:
-            return copy_row(self._loose.get((name, key), self._last_known((name, key))))
+            return self._loose.get((name, key), self._last_known((name, key)))
         table = self.world.table(name)
         if table.service not in self._unjournaled:
-            return copy_row(self._last_known((name, key)))
+            return self._last_known((name, key))
         _, found = self.read(table.service, f"{table.select} WHERE id = ?", (key,))
         return table.decode(found[0]) if found else None
 
@@ -156,6 +160,8 @@ class Store:
 
     def drain(self, *, derived: bool = False) -> list[Change]:
         """Empty the journal: the changes made since it was last emptied."""
+        if not (self._unjournaled or self._loose):
+            return []
         touched = list(self._loose)
         for service in self._unjournaled:
             connection = self._copies[service]
@@ -163,7 +169,7 @@ class Store:
             connection.execute(f"DELETE FROM {JOURNAL}")
         changes = []
         for address in sorted(touched, key=address_order):
-            before, after = self._last_known(address), self.row(*address)
+            before, after = self._last_known(address), self.shared_row(*address)
             if before != after:
                 self._pending[address] = after
                 changes.append(Change(*address, copy_row(before), copy_row(after), derived=derived))

@@ -6,13 +6,14 @@ from copy import deepcopy
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from mockcorp.registry import WORKSPACE
 from mockcorp.text import canonical
 
 Row = dict[str, Any]
 """A record in JSON values, spelled as on the wire."""
+MaybeRow = TypeVar("MaybeRow", Row, Row | None)
 
 Storage = Literal["plain", "money", "boolean", "json"]
 FIRST_NUMBER = 1001
@@ -30,7 +31,7 @@ def id_order(key: str) -> tuple[int, str]:
     return len(key), key
 
 
-def copy_row(row: Row | None) -> Row | None:
+def copy_row(row: MaybeRow) -> MaybeRow:
     """A copy that shares nothing with the row, at a fraction of the cost of `deepcopy`."""
     if not row:
         return row

@@ -29,17 +29,20 @@ class Timers:
     def notice(self, changes: Iterable[Change]) -> None:
         """Forget the due times that these changes may have moved."""
         tables = {change.table for change in changes}
-        self._next = {
-            t: due for t, due in self._next.items() if t.model.qualified_name not in tables
-        }
+        for timer in self._timers if tables else ():
+            if timer.model.qualified_name in tables:
+                self._next.pop(timer, None)
 
     def next_due(self, until: datetime) -> tuple[Due, Timer] | None:
         """The earliest of all that is due by then."""
+        first = None
         for timer in self._timers:
             if timer not in self._next:
                 self._next[timer] = self._look_up(timer)
-        pending = ((due, t) for t in self._timers if (due := self._next[t]) and due[0] <= until)
-        return min(pending, key=lambda pair: pair[0][0], default=None)
+            due = self._next[timer]
+            if due and due[0] <= until and (first is None or due[0] < first[0][0]):
+                first = due, timer
+        return first
 
     def fire(self, found: tuple[Due, Timer], until: datetime, after_call: int) -> Event:
         (at, key), timer = found

@@ -241,7 +241,7 @@ def block_leave(ctx: Context, leave: Row) -> None:
 
 @service.on("hr.leave_cancelled")
 def release_leave(ctx: Context, leave: Row) -> None:
-    for event in ctx.all(Event, Event.leave_request_id == leave["id"]):
+    for event in ctx.all(Event, leave_request_id=leave["id"]):
         event.status = EventStatus.CANCELLED
 
 

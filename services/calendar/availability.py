@@ -64,7 +64,7 @@ def in_room(ctx: Context, room_id: str, window: Span) -> list[Occurrence]:
 def agenda(ctx: Context, person_id: str, window: Span) -> list[tuple[Occurrence, Answer | None]]:
     """What a person organizes or is invited to, each with their answer."""
     rsvps = defaultdict(list)
-    for rsvp in ctx.all(Rsvp, Rsvp.person_id == person_id):
+    for rsvp in ctx.all(Rsvp, person_id=person_id):
         rsvps[rsvp.event_id].append(rsvp)
     return [
         (occurrence, answer_to(occurrence, person_id, rsvps[occurrence.event.id]))
@@ -74,7 +74,7 @@ def agenda(ctx: Context, person_id: str, window: Span) -> list[tuple[Occurrence,
 
 def calendar_of(ctx: Context, person_id: str) -> Calendar:
     """Their stored settings, or the defaults as a record that is not stored yet."""
-    return ctx.first(Calendar, Calendar.owner_id == person_id) or Calendar(owner_id=person_id)
+    return ctx.first(Calendar, owner_id=person_id) or Calendar(owner_id=person_id)
 
 
 def principals(ctx: Context, person_id: str) -> list[str]:

@@ -12,7 +12,7 @@ _TIMES = ("starts_at", "ends_at")
 
 
 def _booked(ctx: Context, source_id: str) -> Event | None:
-    return ctx.first(Event, Event.source_id == source_id, Event.status == EventStatus.CONFIRMED)
+    return ctx.first(Event, source_id=source_id, status=EventStatus.CONFIRMED)
 
 
 def book(ctx: Context, meeting: Row) -> None:

@@ -142,9 +142,7 @@ def respond_to_event(
     single = rules.find_occurrence(ctx, event, occurrence) if occurrence else None
     if single:
         rules.require_taking_place(single)
-    rsvp = ctx.first(
-        Rsvp, Rsvp.event_id == event.id, Rsvp.person_id == person_id, Rsvp.occurrence == occurrence
-    )
+    rsvp = ctx.first(Rsvp, event_id=event.id, person_id=person_id, occurrence=occurrence)
     if rsvp and (rsvp.answer, rsvp.comment) == (answer, comment):
         return rsvp
     rsvp = rsvp or ctx.add(Rsvp(event_id=event.id, person_id=person_id, occurrence=occurrence))

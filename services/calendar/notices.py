@@ -33,7 +33,7 @@ def _details(ctx: Context, event: Event, occurrence: Occurrence | None) -> str:
         "Repeats": None if occurrence else event.recurrence,
         "Room": room and f"{room.name}, {room.office}",
         "Where": event.location,
-        "Organizer": ctx.lookup(PEOPLE, event.organizer_id)["name"],
+        "Organizer": ctx.name_of(PEOPLE, event.organizer_id),
         "Event": event.id,
     }
     return "\n".join(f"{label}: {value}" for label, value in lines.items() if value)
@@ -57,7 +57,7 @@ def tell(
 
 
 def tell_organizer(ctx: Context, event: Event, rsvp: Rsvp, occurrence: Occurrence | None) -> None:
-    who = ctx.lookup(PEOPLE, rsvp.person_id or "")["name"]
+    who = ctx.name_of(PEOPLE, rsvp.person_id or "")
     note = f"{who} answered: {rsvp.answer}. {rsvp.comment or ''}".strip()
     news = rsvp.answer.capitalize()
     tell(ctx, news, event, note=note, occurrence=occurrence, only=([event.organizer_id], []))

@@ -35,7 +35,7 @@ def acts_for(ctx: Context) -> list[str]:
 
 
 def require_acting_for(ctx: Context, person_id: str) -> None:
-    name = ctx.lookup(PEOPLE, person_id)["name"]
+    name = ctx.name_of(PEOPLE, person_id)
     if not ctx.actor.has("admin") and person_id not in acts_for(ctx):
         raise Forbidden(f"Only {name} and their calendar's delegates may do this.")
 
@@ -220,7 +220,7 @@ def _realign(ctx: Context, event: Event, old: Values) -> None:
             if exception.room_id == before.room_id:
                 exception.room_id = event.room_id
     retimed = old.keys() & {"starts_at", "ends_at", "timezone"}
-    for rsvp in ctx.all(Rsvp, Rsvp.event_id == event.id):
+    for rsvp in ctx.all(Rsvp, event_id=event.id):
         if retimed or (rsvp.occurrence and not falls_on(event, rsvp.occurrence)):
             ctx.delete(rsvp)
 
@@ -279,7 +279,7 @@ def depart(
         exception = exception or ctx.add(row)
     if span != current.span:
         with ctx.derived():
-            for rsvp in ctx.all(Rsvp, Rsvp.event_id == event.id, Rsvp.occurrence == day):
+            for rsvp in ctx.all(Rsvp, event_id=event.id, occurrence=day):
                 ctx.delete(rsvp)
     changed = occurrence_on(event, day, exception)
     if not cancelled:

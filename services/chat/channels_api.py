@@ -71,7 +71,7 @@ channels.update(
 @service.shows(Channel)
 def member_count(ctx: Context, channel: Channel) -> int:
     """Guests included."""
-    return ctx.count(ChannelMember, ChannelMember.channel_id == channel.id)
+    return ctx.count(ChannelMember, channel_id=channel.id)
 
 
 @service.shows(Channel)

@@ -114,7 +114,7 @@ def get_thread(ctx: Context, message_id: str) -> Thread:
 
 
 def _channel_of(ctx: Context, message: ChatMessage) -> Channel:
-    return ctx.all(Channel, Channel.id == message.channel_id)[0]
+    return ctx.all(Channel, id=message.channel_id)[0]
 
 
 @service.shows(ChatMessage)
@@ -135,7 +135,7 @@ def author(ctx: Context, message: ChatMessage) -> str:
     if message.contact_id:
         guest = ctx.lookup(CONTACTS, message.contact_id)
         return f"{guest['name']} (guest, {guest['email']})"
-    return str(ctx.lookup(PEOPLE, message.author_id or "")["name"])
+    return str(ctx.name_of(PEOPLE, message.author_id or ""))
 
 
 @service.shows(ChatMessage)
@@ -146,7 +146,7 @@ def reply_count(ctx: Context, message: ChatMessage) -> int:
 @service.shows(ChatMessage)
 def reactions(ctx: Context, message: ChatMessage) -> list[Tally]:
     people: dict[str, list[str]] = {}
-    for reaction in ctx.all(Reaction, Reaction.message_id == message.id):
+    for reaction in ctx.all(Reaction, message_id=message.id):
         people.setdefault(reaction.emoji, []).append(reaction.person_id)
     return [Tally(emoji=emoji, person_ids=keys) for emoji, keys in people.items()]
 
@@ -188,7 +188,7 @@ def delete_message(ctx: Context, message_id: str) -> ChatMessage:
     message.deleted = True
     with ctx.derived():
         message.body, message.mention_ids, message.mentions_all = "", [], False
-        for reaction in ctx.all(Reaction, Reaction.message_id == message.id):
+        for reaction in ctx.all(Reaction, message_id=message.id):
             ctx.delete(reaction)
     return message
 

@@ -81,7 +81,7 @@ def membership(ctx: Context, channel: Channel, person_id: str) -> ChannelMember 
 
 
 def colleagues_in(ctx: Context, channel: Channel) -> list[ChannelMember]:
-    members = ctx.all(ChannelMember, ChannelMember.channel_id == channel.id)
+    members = ctx.all(ChannelMember, channel_id=channel.id)
     return [member for member in members if member.person_id]
 
 

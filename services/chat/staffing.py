@@ -24,7 +24,7 @@ def leave_channels(ctx: Context, employee: Row) -> None:
     """At once or, for a last day still to come, at the end of it. Direct conversations stay."""
     person = employee["person_id"]
     end = rules.end_of_employment(ctx.lookup(PEOPLE, person) | {"left_on": employee["left_on"]})
-    for member in ctx.all(ChannelMember, ChannelMember.person_id == person):
+    for member in ctx.all(ChannelMember, person_id=person):
         channel = ctx.get(Channel, member.channel_id)
         if channel.kind == ChannelKind.DIRECT:
             continue
@@ -36,5 +36,5 @@ def leave_channels(ctx: Context, employee: Row) -> None:
 
 @service.on("crm.accounts_merged")
 def follow_account_merge(ctx: Context, merge: Row) -> None:
-    for channel in ctx.all(Channel, Channel.account_id == merge["duplicate_id"]):
+    for channel in ctx.all(Channel, account_id=merge["duplicate_id"]):
         channel.account_id = merge["survivor_id"]

@@ -78,14 +78,13 @@ accounts.update(
 @service.shows(Opportunity)
 def owner_name(ctx: Context, record: Account | Lead | Opportunity) -> str:
     """The owner's name, which a colleague may share."""
-    name: str = ctx.lookup("directory.people", record.owner_id)["name"]
-    return name
+    return ctx.name_of("directory.people", record.owner_id)
 
 
 @service.shows(Account, detail=True)
 def contacts(ctx: Context, account: Account) -> list[Contact]:
     """The people there, past and present."""
-    return ctx.all(Contact, Contact.account_id == account.id)
+    return ctx.all(Contact, account_id=account.id)
 
 
 @service.post("/accounts/{duplicate_id}/merge", roles=MANAGERS)
@@ -175,7 +174,7 @@ def convert_lead(
         account = rules.require_unmerged(ctx.get(Account, account_id))
     with ctx.derived():
         contact = rules.contact_from(ctx, lead, account)
-        for activity in ctx.all(Activity, Activity.lead_id == lead.id):
+        for activity in ctx.all(Activity, lead_id=lead.id):
             activity.account_id = account.id
     lead.status, lead.account_id, lead.contact_id = LeadStatus.CONVERTED, account.id, contact.id
     return Conversion(lead=lead, account=account, contact=contact)
@@ -218,7 +217,7 @@ service.resource(Quote, "/quotes", roles=DEAL_READERS).list(
 @service.shows(Quote)
 def lines(ctx: Context, quote: Quote) -> list[QuoteLine]:
     """What is quoted."""
-    return ctx.all(QuoteLine, QuoteLine.quote_id == quote.id)
+    return ctx.all(QuoteLine, quote_id=quote.id)
 
 
 @service.post("/quotes", roles=SALES, creates=True)

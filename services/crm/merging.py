@@ -27,14 +27,14 @@ def merge(ctx: Context, duplicate: Account, survivor: Account) -> None:
             for contact in rules.billing_contacts(ctx, duplicate.id):
                 contact.billing = False
         children: list[Contact | Opportunity | Activity | Lead] = [
-            *ctx.all(Contact, Contact.account_id == duplicate.id),
-            *ctx.all(Opportunity, Opportunity.account_id == duplicate.id),
-            *ctx.all(Activity, Activity.account_id == duplicate.id),
-            *ctx.all(Lead, Lead.account_id == duplicate.id),
+            *ctx.all(Contact, account_id=duplicate.id),
+            *ctx.all(Opportunity, account_id=duplicate.id),
+            *ctx.all(Activity, account_id=duplicate.id),
+            *ctx.all(Lead, account_id=duplicate.id),
         ]
         for child in children:
             child.account_id = survivor.id
-        for earlier in ctx.all(Account, Account.merged_into_id == duplicate.id):
+        for earlier in ctx.all(Account, merged_into_id=duplicate.id):
             earlier.merged_into_id = survivor.id
     ctx.announce("crm.accounts_merged", duplicate_id=duplicate.id, survivor_id=survivor.id)
 
@@ -44,7 +44,7 @@ def _check(ctx: Context, duplicate: Account, survivor: Account) -> None:
         raise Invalid("survivor_id", "must be another account than the duplicate")
     rules.require_unmerged(duplicate)
     rules.require_unmerged(survivor)
-    deal = ctx.first(Opportunity, Opportunity.account_id == duplicate.id)
+    deal = ctx.first(Opportunity, account_id=duplicate.id)
     if deal and deal.currency != survivor.currency:
         raise Conflict(
             f"{deal.id} is priced in {deal.currency}, and {survivor.id} in {survivor.currency}.",

@@ -65,7 +65,7 @@ def check_account_edit(ctx: Context, account: Account, new: Values) -> None:
         require_salesperson(ctx, new["owner_id"])
     if "currency" in new:
         _require_currency(ctx, new["currency"])
-        if deal := ctx.first(Opportunity, Opportunity.account_id == account.id):
+        if deal := ctx.first(Opportunity, account_id=account.id):
             raise Conflict(
                 f"{deal.id} is priced in {deal.currency}, so the currency is fixed.",
                 "currency_in_use",
@@ -86,7 +86,7 @@ def billing_contacts(ctx: Context, account_id: str) -> list[Contact]:
 
 
 def _require_free_address(ctx: Context, email: str) -> None:
-    if holder := ctx.first(Contact, Contact.email == email):
+    if holder := ctx.first(Contact, email=email):
         raise Conflict(
             f"{email} already belongs to {holder.id}, at {holder.account_id}.", "duplicate_email"
         )
@@ -162,7 +162,7 @@ def account_from(ctx: Context, lead: Lead, currency: str | None, owner_id: str |
 
 def contact_from(ctx: Context, lead: Lead, account: Account) -> Contact:
     """The lead as a contact of the account, where they may be known already."""
-    known = ctx.first(Contact, Contact.email == lead.email, Contact.account_id == account.id)
+    known = ctx.first(Contact, email=lead.email, account_id=account.id)
     if known:
         return known
     _require_free_address(ctx, lead.email)

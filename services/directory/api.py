@@ -103,7 +103,7 @@ def add_member(ctx: Context, group_id: str, person_id: str) -> Membership:
     group, person = ctx.get(Group, group_id), ctx.get(Person, person_id)
     rules.require_group_manager(ctx, group)
     rules.require_active(person)
-    if ctx.first(Membership, Membership.group_id == group.id, Membership.person_id == person.id):
+    if ctx.first(Membership, group_id=group.id, person_id=person.id):
         raise Conflict(f"{person.name} is already in {group.name}.", "already_member")
     return ctx.add(Membership(group_id=group.id, person_id=person.id))
 
@@ -113,9 +113,7 @@ def remove_member(ctx: Context, group_id: str, person_id: str) -> Membership:
     """Take a person out of a group."""
     group, person = ctx.get(Group, group_id), ctx.get(Person, person_id)
     rules.require_group_manager(ctx, group)
-    member = ctx.first(
-        Membership, Membership.group_id == group.id, Membership.person_id == person.id
-    )
+    member = ctx.first(Membership, group_id=group.id, person_id=person.id)
     if member is None:
         raise NotFound(f"{person.name} is not in {group.name}.")
     if group.role == Role.ADMIN:

@@ -52,7 +52,7 @@ def office_zone(ctx: Context, name: str) -> str:
 def require_free_address(ctx: Context, email: str) -> None:
     if not email.endswith(f"@{ctx.company['domain']}"):
         raise Invalid("email", f"must be an address at {ctx.company['domain']}")
-    holder = ctx.first(Person, Person.email == email) or ctx.first(Group, Group.email == email)
+    holder = ctx.first(Person, email=email) or ctx.first(Group, email=email)
     if holder:
         raise Conflict(f"{email} already belongs to {holder.id}.", "duplicate_email")
 
@@ -105,8 +105,8 @@ def require_another_admin(ctx: Context, person: Person) -> None:
     """Refuse a change that would take away the only active administrator."""
     admins = {
         member.person_id
-        for group in ctx.all(Group, Group.role == Role.ADMIN)
-        for member in ctx.all(Membership, Membership.group_id == group.id)
+        for group in ctx.all(Group, role=Role.ADMIN)
+        for member in ctx.all(Membership, group_id=group.id)
         if ctx.get(Person, member.person_id).status == PersonStatus.ACTIVE
     }
     if admins == {person.id}:

@@ -51,7 +51,7 @@ def search_files(ctx: Context, q: Query, only: FileFilter, paging: Paging) -> Pa
             path=rules.path_of(ctx, file),
             snippet=file.text and search.snippet(file.text, wanted),
         )
-        for file in (ctx.all(File, File.id == key)[0] for key in shown.items)
+        for file in (ctx.all(File, id=key)[0] for key in shown.items)
     ]
     return Page.model_construct(items=hits, next_cursor=shown.next_cursor, total=shown.total)
 
@@ -161,7 +161,7 @@ def list_versions(ctx: Context, file_id: str, paging: Paging) -> Page[VersionOut
 def _version(ctx: Context, file: File, revision: int | None) -> File | Version:
     if revision in (None, file.revision):
         return file
-    found = ctx.first(Version, Version.file_id == file.id, Version.revision == revision)
+    found = ctx.first(Version, file_id=file.id, revision=revision)
     if found is None:
         raise Invalid("revision", f"{file.id} has no such version; its latest is {file.revision}")
     return found

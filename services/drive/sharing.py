@@ -14,8 +14,8 @@ GROUPS = "directory.groups"
 def shared_item(ctx: Context, share: Share) -> Item:
     """Whoever may see it, since a share's reply names it."""
     if share.file_id:
-        return ctx.all(File, File.id == share.file_id)[0]
-    return ctx.all(Folder, Folder.id == share.folder_id)[0]
+        return ctx.all(File, id=share.file_id)[0]
+    return ctx.all(Folder, id=share.folder_id)[0]
 
 
 def require_sharer(ctx: Context, item: Item) -> None:

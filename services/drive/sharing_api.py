@@ -20,9 +20,9 @@ def item(ctx: Context, share: Share) -> ItemState:
 def shared_with(ctx: Context, share: Share) -> str:
     """A name, an outside address, or the address of the public link."""
     if share.person_id:
-        return str(ctx.lookup(PEOPLE, share.person_id)["name"])
+        return str(ctx.name_of(PEOPLE, share.person_id))
     if share.group_id:
-        return str(ctx.lookup(sharing.GROUPS, share.group_id)["name"])
+        return str(ctx.name_of(sharing.GROUPS, share.group_id))
     return share.email or sharing.address_of(ctx, share)
 
 

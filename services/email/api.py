@@ -294,7 +294,7 @@ def send_draft(ctx: Context, draft_id: str) -> SentMessage:
     if lacking := [name for name in ("to", "subject", "body") if not getattr(draft, name)]:
         raise Conflict(f"{draft.id} still needs {', '.join(lacking)}.", "draft_incomplete")
     box = ctx.get(Mailbox, draft.mailbox_id)
-    original = ctx.first(Message, Message.id == draft.original_id)
+    original = ctx.first(Message, id=draft.original_id)
     kind = Kind.REPLY if original else Kind.NEW
     message = Message(to=draft.to, subject=draft.subject, body=draft.body, kind=kind)
     extras = Extras(cc=draft.cc, bcc=draft.bcc)

@@ -42,7 +42,7 @@ def send(
         ctx.add(Attachment(filename=file.filename, content=file.content, **enclosed))
     with ctx.derived():
         if message.kind == Kind.FORWARD:
-            for carried in ctx.all(Attachment, Attachment.message_id == message.original_id):
+            for carried in ctx.all(Attachment, message_id=message.original_id):
                 ctx.add(Attachment(filename=carried.filename, content=carried.content, **enclosed))
         return _deliver(ctx, message)
 
@@ -50,7 +50,7 @@ def send(
 def send_notice(ctx: Context, notice: Row) -> None:
     """Another service's automatic mail."""
     sender = notice["sender"]
-    mailbox = ctx.first(Mailbox, Mailbox.address == sender)
+    mailbox = ctx.first(Mailbox, address=sender)
     message = Message(
         sender=sender,
         sender_name=mailbox.name if mailbox else ctx.company["name"],
@@ -71,7 +71,7 @@ def _store(ctx: Context, message: Message) -> Message:
 def _deliver(ctx: Context, message: Message) -> list[str]:
     routes = _route(ctx, message)
     reached = dict.fromkeys(mailbox.id for mailbox in [*routes.addressed, *routes.through_groups])
-    home = ctx.first(Mailbox, Mailbox.address == message.sender)
+    home = ctx.first(Mailbox, address=message.sender)
     if home and home.id not in reached:
         ctx.add(Copy(mailbox_id=home.id, message_id=message.id, folder=Folder.SENT, read=True))
     for mailbox_id in reached:
@@ -126,8 +126,8 @@ def _owes_auto_reply(ctx: Context, mailbox: Mailbox, message: Message) -> bool:
         return False
     return not ctx.first(
         Message,
-        Message.thread_id == message.thread_id,
-        Message.kind == Kind.AUTO_REPLY,
-        Message.sender == mailbox.address,
-        Message.to == [message.sender],
+        thread_id=message.thread_id,
+        kind=Kind.AUTO_REPLY,
+        sender=mailbox.address,
+        to=[message.sender],
     )

@@ -40,7 +40,7 @@ def in_openable(ctx: Context, mailbox_id: InstrumentedAttribute[str]) -> Conditi
 def personal_mailbox(ctx: Context, name: str, address: str, person_id: str) -> Mailbox:
     """A person's mailbox. An account made in the directory gets one when it is first needed."""
     with ctx.derived():
-        found = ctx.first(Mailbox, Mailbox.address == address)
+        found = ctx.first(Mailbox, address=address)
         return found or ctx.add(Mailbox(address=address, name=name, owner_id=person_id))
 
 
@@ -59,7 +59,7 @@ def mailbox_to_read(ctx: Context, named: str | None) -> Mailbox | None:
     """The named mailbox or else the actor's own, which is None until it has held any mail."""
     if named and named.lower() != ctx.actor.email:
         return open_mailbox(ctx, named)
-    return ctx.first(Mailbox, Mailbox.owner_id == ctx.actor.id)
+    return ctx.first(Mailbox, owner_id=ctx.actor.id)
 
 
 def mailbox_to_write(ctx: Context, named: str | None) -> Mailbox:
@@ -90,7 +90,7 @@ def holder_of(
 
 
 def copy_in(ctx: Context, mailbox: Mailbox, message: Message) -> Copy:
-    (copy,) = ctx.all(Copy, Copy.message_id == message.id, Copy.mailbox_id == mailbox.id)
+    (copy,) = ctx.all(Copy, message_id=message.id, mailbox_id=mailbox.id)
     return copy
 
 
@@ -104,16 +104,14 @@ def mailbox_to_answer_from(ctx: Context, message: Message, named: str | None) ->
 
 
 def require_free_label(ctx: Context, mailbox: Mailbox, name: str) -> None:
-    for label in ctx.all(Label, Label.mailbox_id == mailbox.id):
+    for label in ctx.all(Label, mailbox_id=mailbox.id):
         if fold(label.name) == fold(name):
             raise Conflict(f"{mailbox.address} already has {label.name}.", "duplicate_label")
 
 
 def label_names(ctx: Context, mailbox: Mailbox, names: Sequence[str], field: str) -> set[str]:
     """The mailbox's own spelling of each name."""
-    known = {
-        fold(label.name): label.name for label in ctx.all(Label, Label.mailbox_id == mailbox.id)
-    }
+    known = {fold(label.name): label.name for label in ctx.all(Label, mailbox_id=mailbox.id)}
     for name in names:
         if fold(name) not in known:
             offered = ", ".join(list(known.values())[:30]) or "none"

@@ -18,7 +18,7 @@ _SNIPPET = 140
 
 def _envelope(ctx: Context, message: Message, mailbox: Mailbox) -> dict[str, Any]:
     copy = rules.copy_in(ctx, mailbox, message)
-    files = ctx.all(Attachment, Attachment.message_id == message.id)
+    files = ctx.all(Attachment, message_id=message.id)
     shared = {
         name: getattr(message, name) for name in Envelope.model_fields if name in message.fields
     }

@@ -17,7 +17,7 @@ FINANCE = {"finance", "finance_manager"}
 
 
 def name_of(ctx: Context, person_id: str) -> str:
-    return str(ctx.lookup(PEOPLE, person_id)["name"])
+    return str(ctx.name_of(PEOPLE, person_id))
 
 
 def active_person(ctx: Context, person_id: str) -> Row:

@@ -71,7 +71,7 @@ def items(ctx: Context, report: Report) -> list[Item]:
 @service.shows(Report, detail=True)
 def history(ctx: Context, report: Report) -> list[Approval]:
     """Each step since it was first submitted, the oldest first."""
-    return ctx.all(Approval, Approval.report_id == report.id)
+    return ctx.all(Approval, report_id=report.id)
 
 
 @service.post("/reports/{report_id}/submit")
@@ -199,5 +199,5 @@ def reimburse_report(ctx: Context, report_id: str) -> Report:
 
 @service.on("crm.accounts_merged")
 def follow_merge(ctx: Context, merge: Row) -> None:
-    for report in ctx.all(Report, Report.account_id == merge["duplicate_id"]):
+    for report in ctx.all(Report, account_id=merge["duplicate_id"]):
         report.account_id = merge["survivor_id"]

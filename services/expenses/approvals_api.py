@@ -24,7 +24,7 @@ service.resource(Limit, "/approvers").list(
 @service.shows(Limit)
 def delegations(ctx: Context, limit: Limit) -> list[Delegation]:
     """Who has stood, stands or will stand in for them."""
-    return ctx.all(Delegation, Delegation.person_id == limit.person_id)
+    return ctx.all(Delegation, person_id=limit.person_id)
 
 
 @service.post("/approvers", roles={"finance_manager"})
@@ -34,7 +34,7 @@ def set_approval_limit(ctx: Context, person_id: str, amount: Money) -> Limit:
     Args:
         amount: In the company's currency. Zero takes their authority away.
     """
-    limit = ctx.first(Limit, Limit.person_id == person_id)
+    limit = ctx.first(Limit, person_id=person_id)
     if person_id == ctx.actor.id:
         raise Forbidden("Nobody sets their own limit; ask another finance manager.", "own_limit")
     if amount < 0:

@@ -18,7 +18,7 @@ from mockcorp.services.expenses.models import (
 
 
 def limit_of(ctx: Context, person_id: str) -> Decimal:
-    limit = ctx.first(Limit, Limit.person_id == person_id)
+    limit = ctx.first(Limit, person_id=person_id)
     return limit.amount if limit else ZERO
 
 
@@ -67,7 +67,7 @@ def require_may_approve(ctx: Context, report: Report) -> None:
     require_not_own(ctx, report, "approve")
     require_status(report, ReportStatus.SUBMITTED)
     require_deciding(ctx, report)
-    steps = ctx.all(Approval, Approval.report_id == report.id, Approval.action == Action.SUBMITTED)
+    steps = ctx.all(Approval, report_id=report.id, action=Action.SUBMITTED)
     if steps and steps[-1].actor_id == ctx.actor.id:
         raise Forbidden("You submitted this report, so forward it to someone else.", "own_report")
     limit = min(limit_of(ctx, ctx.actor.id), limit_of(ctx, report.approver_id or ""))

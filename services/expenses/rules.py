@@ -62,7 +62,7 @@ def check_report_edit(ctx: Context, report: Report, new: Values) -> None:
 
 
 def items_of(ctx: Context, report: Report) -> list[Item]:
-    return sorted(ctx.all(Item, Item.report_id == report.id), key=lambda item: item.spent_on)
+    return sorted(ctx.all(Item, report_id=report.id), key=lambda item: item.spent_on)
 
 
 def add_up(ctx: Context, report_id: str) -> None:

@@ -90,7 +90,7 @@ def days_overdue(ctx: Context, invoice: Invoice) -> int:
 @service.shows(Invoice, detail=True)
 def settled_by(ctx: Context, invoice: Invoice) -> list[Allocation]:
     """The receipts and credit notes applied to it."""
-    return ctx.all(Allocation, Allocation.invoice_id == invoice.id)
+    return ctx.all(Allocation, invoice_id=invoice.id)
 
 
 @service.harmless(Invoice, fields=["note"], about=["id"])
@@ -203,7 +203,7 @@ service.resource(Payment, "/payments", roles=FINANCE).list(
 @service.shows(Payment)
 def applied_to(ctx: Context, payment: Payment) -> list[Allocation]:
     """The invoices that it settles."""
-    return ctx.all(Allocation, Allocation.payment_id == payment.id)
+    return ctx.all(Allocation, payment_id=payment.id)
 
 
 @service.post("/payments", roles=FINANCE, creates=True)
@@ -325,7 +325,7 @@ def get_aging(
 def follow_merge(ctx: Context, merge: Row) -> None:
     """Documents move to the surviving account, and keep the name that they were issued under."""
     duplicate_id = merge["duplicate_id"]
-    for invoice in ctx.all(Invoice, Invoice.account_id == duplicate_id):
+    for invoice in ctx.all(Invoice, account_id=duplicate_id):
         invoice.account_id = merge["survivor_id"]
-    for payment in ctx.all(Payment, Payment.account_id == duplicate_id):
+    for payment in ctx.all(Payment, account_id=duplicate_id):
         payment.account_id = merge["survivor_id"]

@@ -24,7 +24,7 @@ from mockcorp.text import fold
 
 
 def period_of(ctx: Context, day: date) -> Period:
-    period = ctx.first(Period, Period.month == f"{day:%Y-%m}")
+    period = ctx.first(Period, month=f"{day:%Y-%m}")
     if period is None:
         raise Conflict(f"The books have no period for {day:%Y-%m}.", "no_period")
     return period
@@ -43,7 +43,7 @@ def rate_on(ctx: Context, day: date, currency: str) -> Decimal:
 
 
 def account(ctx: Context, code: str, field: str = "ledger_code") -> LedgerAccount:
-    found = ctx.first(LedgerAccount, LedgerAccount.code == code)
+    found = ctx.first(LedgerAccount, code=code)
     if found is None:
         codes = ", ".join(known.code for known in ctx.all(LedgerAccount))
         raise Invalid(field, f"no ledger account has the code {code[:20]!r}; choose from {codes}")
@@ -51,7 +51,7 @@ def account(ctx: Context, code: str, field: str = "ledger_code") -> LedgerAccoun
 
 
 def bank_code(ctx: Context, currency: str) -> str:
-    bank = ctx.first(LedgerAccount, LedgerAccount.bank_currency == currency)
+    bank = ctx.first(LedgerAccount, bank_currency=currency)
     if bank is None:
         raise Invalid("currency", f"the company has no bank account in {currency}")
     return bank.code
@@ -89,7 +89,7 @@ def post_for(ctx: Context, source_id: str, day: date, memo: str, lines: list[Row
 
 def unpost(ctx: Context, source_id: str) -> None:
     """Reverse the entry with which a document entered the books, if it ever did."""
-    if entry := ctx.first(JournalEntry, JournalEntry.source_id == source_id):
+    if entry := ctx.first(JournalEntry, source_id=source_id):
         day, lines = max(ctx.today, entry.posted_on), postings.flipped(entry.lines)
         with ctx.derived():
             post(ctx, day, f"Void of {source_id}", lines, source_id=source_id, reverses_id=entry.id)
@@ -121,7 +121,7 @@ def require_manual(entry: JournalEntry) -> None:
 
 
 def require_unreversed(ctx: Context, entry: JournalEntry) -> None:
-    if reversal := ctx.first(JournalEntry, JournalEntry.reverses_id == entry.id):
+    if reversal := ctx.first(JournalEntry, reverses_id=entry.id):
         raise Conflict(f"{entry.id} was reversed by {reversal.id}.", "already_reversed")
 
 

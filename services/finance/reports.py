@@ -62,7 +62,7 @@ def aging(ctx: Context, documents: Sequence[Invoice | Bill]) -> list[AgingRow]:
     owed: defaultdict[tuple[str | None, str, str], list[Invoice | Bill]] = defaultdict(list)
     for document in documents:
         if isinstance(document, Invoice):
-            name = ctx.lookup("crm.accounts", document.account_id)["name"]
+            name = ctx.name_of("crm.accounts", document.account_id)
             owed[document.account_id, name, document.currency].append(document)
         else:
             owed[None, document.supplier, document.currency].append(document)

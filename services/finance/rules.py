@@ -120,7 +120,7 @@ def _check_discount(bill: Bill) -> None:
 def _check_order(ctx: Context, bill: Bill, order_id: str) -> None:
     """Only that it is this supplier's. Comparing quantities and prices is the approver's job."""
     order = ctx.lookup("inventory.purchase_orders", order_id)
-    supplier = ctx.lookup("inventory.suppliers", order["supplier_id"])["name"]
+    supplier = ctx.name_of("inventory.suppliers", order["supplier_id"])
     if fold(supplier) != fold(bill.supplier):
         raise Invalid("purchase_order_id", f"is an order with {supplier}")
 
@@ -213,7 +213,7 @@ def credited(ctx: Context, invoice: Invoice) -> Decimal:
 
 def void_invoice(ctx: Context, invoice: Invoice, reason: str) -> None:
     require_status(invoice, InvoiceStatus.DRAFT, InvoiceStatus.OPEN)
-    if credited(ctx, invoice) or ctx.first(Allocation, Allocation.invoice_id == invoice.id):
+    if credited(ctx, invoice) or ctx.first(Allocation, invoice_id=invoice.id):
         problem = f"{invoice.id} has payments or credit notes; unapply or void those first."
         raise Conflict(problem, "has_payments")
     invoice.status, invoice.balance, invoice.void_reason = InvoiceStatus.VOID, ZERO, reason
@@ -238,7 +238,7 @@ def void_payment(ctx: Context, payment: Payment, reason: str) -> None:
             lines = postings.pay(payment, bill, bank, sign=-1)
             ledger.post_for(ctx, payment.id, ctx.today, f"Void of {payment.id}", lines)
         else:
-            for applied in ctx.all(Allocation, Allocation.payment_id == payment.id):
+            for applied in ctx.all(Allocation, payment_id=payment.id):
                 unapply(ctx, payment, applied)
             payment.unapplied = ZERO
             ledger.unpost(ctx, payment.id)

@@ -26,7 +26,7 @@ def reach(ctx: Context, column: Any) -> Condition | None:
 def employee_of(ctx: Context, person_id: str) -> Employee:
     """A person's record, whoever is asking."""
     person = ctx.lookup(PEOPLE, person_id)
-    employee = ctx.first(Employee, Employee.person_id == person_id)
+    employee = ctx.first(Employee, person_id=person_id)
     if employee is None:
         raise Conflict(f"{person['name']} has an account but no HR record.", "not_an_employee")
     return employee

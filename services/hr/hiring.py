@@ -38,7 +38,7 @@ def hire(ctx: Context, hire: Hire) -> Employee:
 
 def _account_for(ctx: Context, employee: Employee) -> str:
     """The id of a hire's account, which is opened unless IT has done so already."""
-    if twin := ctx.first(Employee, Employee.email == employee.email):
+    if twin := ctx.first(Employee, email=employee.email):
         raise Conflict(f"{employee.email} already belongs to {twin.id}.", "duplicate_email")
     if not ctx.find(PEOPLE, email=employee.email):
         ctx.announce("hr.hired", employee)
@@ -99,7 +99,7 @@ def _move_start(ctx: Context, employee: Employee, former: date) -> None:
     key, day = employee.person_id, employee.started_on
     employee.probation_ends_on = _probation(ctx, employee, former)
     leave.balance_of(ctx, employee, day.year)
-    for pay in ctx.all(PayChange, PayChange.person_id == key, PayChange.effective_on == former):
+    for pay in ctx.all(PayChange, person_id=key, effective_on=former):
         pay.effective_on = day
     for benefit in ctx.all(Benefit, Benefit.person_id == key, Benefit.effective_on < day):
         benefit.effective_on = day

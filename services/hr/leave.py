@@ -150,7 +150,7 @@ def total(balance: LeaveBalance) -> None:
 def balance_of(ctx: Context, employee: Employee, year: int) -> LeaveBalance:
     """The year's balance, which is opened when it is first needed."""
     person_id = employee.person_id
-    found = ctx.first(LeaveBalance, LeaveBalance.person_id == person_id, LeaveBalance.year == year)
+    found = ctx.first(LeaveBalance, person_id=person_id, year=year)
     if found:
         return found
     days = allowance(employee, ctx.get(Position, employee.position_id).leave_days, year)
@@ -170,7 +170,7 @@ def follow_terms(ctx: Context, employee: Employee, former: Employee, since: date
     A balance may end up below zero here, since the leave was granted in good faith.
     """
     with ctx.derived():
-        balances = ctx.all(LeaveBalance, LeaveBalance.person_id == employee.person_id)
+        balances = ctx.all(LeaveBalance, person_id=employee.person_id)
         by_year = {balance.year: balance for balance in balances}
         for terms, sign in ((former, -1), (employee, 1)):
             full_time = ctx.get(Position, terms.position_id).leave_days

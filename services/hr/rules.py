@@ -103,7 +103,7 @@ def set_pay(
 
 
 def require_no_reports(ctx: Context, employee: Employee, last_day: date) -> None:
-    team = ctx.all(Employee, Employee.manager_id == employee.person_id)
+    team = ctx.all(Employee, manager_id=employee.person_id)
     if staying := [member.id for member in team if (member.left_on or date.max) > last_day]:
         raise Conflict(f"First give {', '.join(staying)} another manager.", "has_reports")
 
@@ -115,7 +115,7 @@ def choose_benefit(ctx: Context, person_id: str, plan: Plan, cover: Cover, day: 
     require_employed(employee, "effective_on", day)
     if cover in (Cover.PARTNER, Cover.FAMILY) and plan not in (Plan.HEALTH, Plan.DENTAL):
         raise Invalid("cover", f"the {plan} plan takes self or none")
-    benefit = ctx.first(Benefit, Benefit.person_id == person_id, Benefit.plan == plan)
+    benefit = ctx.first(Benefit, person_id=person_id, plan=plan)
     if benefit is None:
         if cover == Cover.NONE:
             raise Conflict(f"{employee.name} is not in the {plan} plan.", "not_enrolled")
@@ -126,7 +126,7 @@ def choose_benefit(ctx: Context, person_id: str, plan: Plan, cover: Cover, day: 
 
 def end_benefits(ctx: Context, employee: Employee) -> None:
     with ctx.derived():
-        for benefit in ctx.all(Benefit, Benefit.person_id == employee.person_id):
+        for benefit in ctx.all(Benefit, person_id=employee.person_id):
             benefit.ends_on = employee.left_on
 
 

@@ -22,7 +22,7 @@ from mockcorp.services.hr.models import (
 
 def person_name(ctx: Context, record: Any) -> str:
     """The name that goes with `person_id`. Two people may share one."""
-    return str(ctx.lookup(PEOPLE, record.person_id)["name"])
+    return str(ctx.name_of(PEOPLE, record.person_id))
 
 
 def pay(ctx: Context, employee: Employee) -> PayChange | None:

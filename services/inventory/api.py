@@ -296,5 +296,5 @@ def adjust_stock(
 @service.on("crm.accounts_merged")
 def follow_merge(ctx: Context, merge: Row) -> None:
     """So that a recall still finds the customer."""
-    for movement in ctx.all(Movement, Movement.account_id == merge["duplicate_id"]):
+    for movement in ctx.all(Movement, account_id=merge["duplicate_id"]):
         movement.account_id = merge["survivor_id"]

@@ -16,7 +16,7 @@ def _check_edit(ctx: Context, asset: Asset, new: Values) -> None:
     if "status" in new and asset.holder_id:
         problem = f"{asset.holder_id} holds {asset.id}; return it first, as lost if it is."
         raise Conflict(problem, "asset_assigned")
-    if new.get("serial") and (twin := ctx.first(Asset, Asset.serial == new["serial"])):
+    if new.get("serial") and (twin := ctx.first(Asset, serial=new["serial"])):
         raise Conflict(f"{twin.id} already has that serial number.", "duplicate_serial")
     if (new.get("warranty_until") or asset.purchased_on) < asset.purchased_on:
         raise Invalid("warranty_until", f"must be {asset.purchased_on}, its purchase, or later")
@@ -47,7 +47,7 @@ def own_assets(ctx: Context) -> Condition | None:
 
 @service.shows(Asset)
 def holder_name(ctx: Context, asset: Asset) -> str | None:
-    return ctx.lookup("directory.people", asset.holder_id)["name"] if asset.holder_id else None
+    return ctx.name_of("directory.people", asset.holder_id) if asset.holder_id else None
 
 
 @service.post("/assets/{asset_id}/assign", roles=IT)

@@ -56,7 +56,7 @@ def _listed_price(
     ctx: Context, supplier: Supplier, product: Product, item: OrderItem, field: str
 ) -> Price | None:
     """None only if the item has a quoted price and the supplier lists none."""
-    ever = ctx.all(Price, Price.supplier_id == supplier.id, Price.product_id == product.id)
+    ever = ctx.all(Price, supplier_id=supplier.id, product_id=product.id)
     current = levels.in_force(ever, ctx.today)
     if not current:
         if item.unit_price is None:
@@ -91,7 +91,7 @@ def total(supplier: Supplier, lines: Sequence[OrderLine], shipping: Decimal) -> 
 
 
 def lines_of(ctx: Context, order: PurchaseOrder) -> list[OrderLine]:
-    return ctx.all(OrderLine, OrderLine.order_id == order.id)
+    return ctx.all(OrderLine, order_id=order.id)
 
 
 def send(ctx: Context, order: PurchaseOrder, supplier: Supplier) -> None:

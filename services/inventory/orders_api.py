@@ -69,7 +69,7 @@ suppliers.update(
 @service.shows(Supplier)
 def prices(ctx: Context, supplier: Supplier) -> list[Price]:
     """Its price list, lapsed prices included."""
-    return ctx.all(Price, Price.supplier_id == supplier.id)
+    return ctx.all(Price, supplier_id=supplier.id)
 
 
 @service.shows(Price)
@@ -114,7 +114,7 @@ def lines(ctx: Context, order: PurchaseOrder) -> list[OrderLine]:
 
 @service.shows(PurchaseOrder, detail=True)
 def receipts(ctx: Context, order: PurchaseOrder) -> list[Receipt]:
-    return ctx.all(Receipt, Receipt.order_id == order.id)
+    return ctx.all(Receipt, order_id=order.id)
 
 
 @service.shows(PurchaseOrder, detail=True)

@@ -60,7 +60,7 @@ def book(ctx: Context, receipt: Receipt) -> None:
 
 
 def unbook(ctx: Context, receipt: Receipt) -> None:
-    for asset in ctx.all(Asset, Asset.receipt_id == receipt.id):
+    for asset in ctx.all(Asset, receipt_id=receipt.id):
         if holder := asset.holder_id or asset.last_holder_id:
             problem = f"{asset.id} came in {receipt.id} and has been issued to {holder}."
             raise Conflict(f"{problem} The receipt has to stand.", "asset_in_use")

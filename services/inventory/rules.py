@@ -43,7 +43,7 @@ def check_lot(product: Product, lot: str | None, field: str = "lot") -> None:
 
 def stock_at(ctx: Context, product_id: str, site_id: str) -> Stock:
     """The site's stock of the product: a new, unstored record if it never had any."""
-    found = ctx.first(Stock, Stock.product_id == product_id, Stock.site_id == site_id)
+    found = ctx.first(Stock, product_id=product_id, site_id=site_id)
     return found or Stock(product_id=product_id, site_id=site_id)
 
 
@@ -102,9 +102,7 @@ def require_invoiced(
         problem = f"{invoice_id} is {invoice['status']}; ship against an issued invoice."
         raise Conflict(problem, "invoice_not_issued")
     billed = sum(line["quantity"] for line in invoice["lines"] if line["sku"] == product.sku)
-    earlier = ctx.all(
-        Movement, Movement.invoice_id == invoice_id, Movement.product_id == product.id
-    )
+    earlier = ctx.all(Movement, invoice_id=invoice_id, product_id=product.id)
     sent = sum(m.quantity if m.kind == MovementKind.SHIPMENT else -m.quantity for m in earlier)
     if quantity > billed - sent:
         raise Conflict(

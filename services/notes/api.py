@@ -31,14 +31,14 @@ notebooks.update(
 
 @service.shows(Notebook)
 def note_count(ctx: Context, notebook: Notebook) -> int:
-    return ctx.count(Note, Note.notebook_id == notebook.id)
+    return ctx.count(Note, notebook_id=notebook.id)
 
 
 @service.delete("/notebooks/{notebook_id}")
 def delete_notebook(ctx: Context, notebook_id: str) -> Deleted:
     """Delete an empty notebook."""
     notebook = ctx.get(Notebook, notebook_id)
-    if note := ctx.first(Note, Note.notebook_id == notebook.id):
+    if note := ctx.first(Note, notebook_id=notebook.id):
         raise Conflict(f"Move or delete its notes first, such as {note.id}.", "not_empty")
     ctx.delete(notebook)
     return Deleted(deleted_id=notebook_id)
@@ -95,7 +95,7 @@ def delete_note(ctx: Context, note_id: str) -> Deleted:
     with ctx.derived():
         for share in rules.shares_of(ctx, note):
             ctx.delete(share)
-        for reminder in ctx.all(Reminder, Reminder.note_id == note.id):
+        for reminder in ctx.all(Reminder, note_id=note.id):
             reminder.note_id = None
     ctx.delete(note)
     return Deleted(deleted_id=note_id)
@@ -146,8 +146,8 @@ def adding_to_a_private_note(case: Case) -> Call | None:
 @service.on("crm.accounts_merged")
 def follow_account_merge(ctx: Context, merge: Row) -> None:
     items: list[Note | Transcript] = [
-        *ctx.all(Note, Note.account_id == merge["duplicate_id"]),
-        *ctx.all(Transcript, Transcript.account_id == merge["duplicate_id"]),
+        *ctx.all(Note, account_id=merge["duplicate_id"]),
+        *ctx.all(Transcript, account_id=merge["duplicate_id"]),
     ]
     for item in items:
         item.account_id = merge["survivor_id"]

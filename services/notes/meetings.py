@@ -19,7 +19,7 @@ def prepare_transcript(ctx: Context, transcript: Transcript) -> None:
     start, end = _held(ctx, event, day)
     if start > ctx.now:
         raise Conflict("That meeting has not begun yet.", "not_held")
-    for other in ctx.all(Transcript, Transcript.event_id == event["id"]):
+    for other in ctx.all(Transcript, event_id=event["id"]):
         if other.occurrence == day:
             raise Conflict(f"That meeting has a transcript: {other.id}.", "duplicate_transcript")
     _link_customer(ctx, transcript)

@@ -55,7 +55,7 @@ def is_active(ctx: Context, person: Row) -> bool:
 
 
 def require_free_name(ctx: Context, name: str, own_id: str | None = None) -> None:
-    for other in ctx.all(Notebook, Notebook.owner_id == ctx.actor.id):
+    for other in ctx.all(Notebook, owner_id=ctx.actor.id):
         if fold(other.name) == fold(name) and other.id != own_id:
             raise Conflict(f"Your notebook {other.id} is already called that.", "name_taken")
 

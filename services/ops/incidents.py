@@ -61,7 +61,7 @@ def follow_edit(ctx: Context, incident: Incident, old: Values) -> None:
             now = getattr(incident, name)
             rules.log(ctx, incident, f"{name.capitalize()} changed from {old[name]} to {now}.")
     if "commander_id" in old:
-        who = incident.commander_id and ctx.lookup(PEOPLE, incident.commander_id)["name"]
+        who = incident.commander_id and ctx.name_of(PEOPLE, incident.commander_id)
         rules.log(ctx, incident, f"{who or 'Nobody'} is now in command.")
     for name, noun in LISTS.items():
         if name in old:

@@ -139,7 +139,7 @@ def run(ctx: Context, job: Job, trigger: Trigger) -> Run:
 
 def _keep_alert(ctx: Context, job: Job, latest: Run) -> None:
     """A job has one unresolved alert for as long as it fails."""
-    raised = ctx.all(Alert, Alert.job_id == job.id)
+    raised = ctx.all(Alert, job_id=job.id)
     standing = [alert for alert in raised if alert.status != AlertStatus.RESOLVED]
     if latest.status == RunStatus.SUCCEEDED:
         for alert in standing:

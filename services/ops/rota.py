@@ -17,7 +17,7 @@ def on_call(ctx: Context, incident: Incident, rotation: str | None, level: Level
     if rotation:
         known = {row["rotation"] for row in ctx.find(Shift.qualified_name)}
         rotation = rules.one_of("rotation", rotation, known)
-    elif monitor := ctx.first(Monitor, Monitor.component == incident.component):
+    elif monitor := ctx.first(Monitor, component=incident.component):
         rotation = monitor.rotation
     else:
         raise Invalid("rotation", f"is required, since none answers for {incident.component}")

@@ -202,5 +202,5 @@ service.shows(Goal)(goals.progress_percent)
 
 @service.on("crm.accounts_merged")
 def follow_account_merge(ctx: Context, merge: Row) -> None:
-    for project in ctx.all(Project, Project.account_id == merge["duplicate_id"]):
+    for project in ctx.all(Project, account_id=merge["duplicate_id"]):
         project.account_id = merge["survivor_id"]

@@ -83,7 +83,7 @@ def _link_deal(ctx: Context, project: Project) -> None:
 
 
 def _require_only_delivery(ctx: Context, project: Project) -> None:
-    for other in ctx.all(Project, Project.opportunity_id == project.opportunity_id):
+    for other in ctx.all(Project, opportunity_id=project.opportunity_id):
         if other is not project and other.status != ProjectStatus.CANCELLED:
             problem = f"{other.id} already delivers {project.opportunity_id}."
             raise Conflict(problem, "already_delivered")
@@ -134,7 +134,7 @@ def require_sprint_takes(ctx: Context, sprint_id: str, project_id: str, field: s
 
 def check_sprint_days(ctx: Context, sprint: Sprint) -> None:
     check_days(sprint.start_on, sprint.end_on, "end_on")
-    for other in ctx.all(Sprint, Sprint.project_id == sprint.project_id):
+    for other in ctx.all(Sprint, project_id=sprint.project_id):
         overlaps = other.start_on <= sprint.end_on and sprint.start_on <= other.end_on
         if overlaps and other is not sprint and other.status != SprintStatus.CLOSED:
             days = f"{other.start_on} to {other.end_on}"

@@ -62,7 +62,7 @@ def log_time(
         raise Invalid("billable", f"{project.id} is not a delivery project, so nobody pays for it")
     today = ctx.now.astimezone(ZoneInfo(person["timezone"])).date()
     day = worked_on or today
-    that_day = ctx.all(TimeEntry, TimeEntry.person_id == person["id"], TimeEntry.worked_on == day)
+    that_day = ctx.all(TimeEntry, person_id=person["id"], worked_on=day)
     entry = next((other for other in that_day if other.task_id == task.id), None)
     if entry and not replace:
         problem = f"{entry.id} has {entry.hours:g} hours for that task and day."

@@ -65,11 +65,11 @@ def _in_closed_sprint(ctx: Context, task: Task) -> bool:
 
 
 def links_to_blockers(ctx: Context, task_id: str) -> list[Dependency]:
-    return ctx.all(Dependency, Dependency.task_id == task_id)
+    return ctx.all(Dependency, task_id=task_id)
 
 
 def links_to_dependents(ctx: Context, task_id: str) -> list[Dependency]:
-    return ctx.all(Dependency, Dependency.blocker_id == task_id)
+    return ctx.all(Dependency, blocker_id=task_id)
 
 
 def open_blockers(ctx: Context, task: Task) -> list[str]:
@@ -122,7 +122,7 @@ def unlink(ctx: Context, task: Task, blocker: Task) -> None:
 
 
 def _link_between(ctx: Context, task: Task, blocker: Task) -> Dependency | None:
-    return ctx.first(Dependency, Dependency.task_id == task.id, Dependency.blocker_id == blocker.id)
+    return ctx.first(Dependency, task_id=task.id, blocker_id=blocker.id)
 
 
 def _path(ctx: Context, start: str, end: str) -> list[str] | None:

@@ -72,7 +72,7 @@ def check_edit(ctx: Context, interview: Interview, new: Values) -> None:
     application, job = rules.run_by_actor(ctx, interview.application_id)
     if not new:
         return
-    if ctx.first(Scorecard, Scorecard.interview_id == interview.id):
+    if ctx.first(Scorecard, interview_id=interview.id):
         raise Conflict(f"{interview.id} has a scorecard, so it took place.", "already_scored")
     if new.get("status", interview.status) == InterviewStatus.CANCELLED:
         if new.keys() - {"status", "cancel_reason"}:
@@ -110,7 +110,7 @@ def owing(ctx: Context, interview: Interview) -> list[str]:
     """The interviewers who have yet to score it, once it is over."""
     if interview.status == InterviewStatus.CANCELLED or interview.ends_at > ctx.now:
         return []
-    done = {c.interviewer_id for c in ctx.all(Scorecard, Scorecard.interview_id == interview.id)}
+    done = {c.interviewer_id for c in ctx.all(Scorecard, interview_id=interview.id)}
     return [key for key in interview.interviewer_ids if key not in done]
 
 

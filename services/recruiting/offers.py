@@ -139,7 +139,7 @@ def hire(ctx: Context, application: Application, job: Job, email: str) -> None:
         raise Conflict(f"{application.id} needs an accepted offer first.", "no_accepted_offer")
     (offer,) = accepted
     candidate = ctx.get(Candidate, application.candidate_id)
-    for other in ctx.all(Application, Application.candidate_id == candidate.id):
+    for other in ctx.all(Application, candidate_id=candidate.id):
         if other.person_id and not ctx.lookup(PEOPLE, other.person_id)["left_on"]:
             raise Conflict(f"{other.id} has hired them as {other.person_id}.", "already_employed")
     ctx.announce(

@@ -105,7 +105,7 @@ def _require_own_address(ctx: Context, email: str) -> None:
 def check_candidate_edit(ctx: Context, candidate: Candidate, new: Values) -> None:
     if "email" in new:
         _require_own_address(ctx, new["email"])
-        if twin := ctx.first(Candidate, Candidate.email == new["email"]):
+        if twin := ctx.first(Candidate, email=new["email"]):
             raise Conflict(f"{new['email']} already belongs to {twin.id}.", "duplicate_email")
     salary, currency = (new.get(n, getattr(candidate, n)) for n in ("expected_salary", "currency"))
     if salary and not currency:
@@ -140,7 +140,7 @@ def receive(ctx: Context, given: Applicant) -> Application:
 
 def _candidate_for(ctx: Context, given: Applicant) -> Candidate:
     _require_own_address(ctx, given.email)
-    if candidate := ctx.first(Candidate, Candidate.email == given.email):
+    if candidate := ctx.first(Candidate, email=given.email):
         if given.name and fold(given.name) != fold(candidate.name):
             raise Conflict(
                 f"{given.email} belongs to {candidate.id}, {candidate.name}; leave out the name "
@@ -190,7 +190,7 @@ def advance(ctx: Context, application: Application, job: Job, stage: Step) -> No
         )
     if stage == Step.OFFER:
         require_seat(ctx, job, application)
-        cards = ctx.all(Scorecard, Scorecard.application_id == application.id)
+        cards = ctx.all(Scorecard, application_id=application.id)
         if all(
             ctx.get(Interview, card.interview_id).kind == InterviewKind.SCREEN for card in cards
         ):

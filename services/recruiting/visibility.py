@@ -42,12 +42,12 @@ def _application(ctx: Context, record: Application | Interview | Offer) -> Appli
     """Whoever may see a record may be told whom and which job it is about."""
     if isinstance(record, Application):
         return record
-    return ctx.all(Application, Application.id == record.application_id)[0]
+    return ctx.all(Application, id=record.application_id)[0]
 
 
 def candidate_name(ctx: Context, record: Application | Interview | Offer) -> str:
     """Two candidates may share one."""
-    return ctx.all(Candidate, Candidate.id == _application(ctx, record).candidate_id)[0].name
+    return ctx.all(Candidate, id=_application(ctx, record).candidate_id)[0].name
 
 
 def job_title(ctx: Context, record: Application | Interview | Offer) -> str:
@@ -68,7 +68,7 @@ def interviews(ctx: Context, application: Application) -> list[Interview]:
 
 def scorecards(ctx: Context, application: Application) -> list[Scorecard]:
     """An interviewer who does not run the job sees only their own until they owe none."""
-    cards = ctx.all(Scorecard, Scorecard.application_id == application.id)
+    cards = ctx.all(Scorecard, application_id=application.id)
     own = [card for card in cards if card.interviewer_id == ctx.actor.id]
     attending = holds(Interview.interviewer_ids, ctx.actor.id)
     due = ctx.all(Interview, Interview.application_id == application.id, SCHEDULED, attending)

@@ -315,7 +315,7 @@ service.resource(SlaPolicy, "/sla-policies").list(
 @service.on("crm.accounts_merged")
 def follow_account_merge(ctx: Context, merge: Row) -> None:
     """Finished tickets keep the targets that they were measured against."""
-    for ticket in ctx.all(Ticket, Ticket.account_id == merge["duplicate_id"]):
+    for ticket in ctx.all(Ticket, account_id=merge["duplicate_id"]):
         if ticket.status in FINISHED:
             ticket.account_id = merge["survivor_id"]
         else:

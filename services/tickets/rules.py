@@ -142,7 +142,7 @@ def event_value(value: object) -> str | None:
 
 def set_targets(ctx: Context, ticket: Ticket) -> None:
     tier = ctx.lookup("crm.accounts", ticket.account_id)["tier"] if ticket.account_id else None
-    by_tier = {p.tier: p for p in ctx.all(SlaPolicy, SlaPolicy.priority == ticket.priority)}
+    by_tier = {p.tier: p for p in ctx.all(SlaPolicy, priority=ticket.priority)}
     clock.set_targets(ticket, ctx.get(Queue, ticket.queue_id), by_tier.get(tier) or by_tier[None])
 
 
@@ -154,7 +154,7 @@ def take_up(ctx: Context, ticket: Ticket) -> None:
 
 
 def status_before(ctx: Context, ticket: Ticket) -> TicketStatus:
-    moves = ctx.all(TicketEvent, TicketEvent.ticket_id == ticket.id, TicketEvent.field == "status")
+    moves = ctx.all(TicketEvent, ticket_id=ticket.id, field="status")
     return TicketStatus(moves[-1].before or "") if moves else TicketStatus.OPEN
 
 
@@ -162,7 +162,7 @@ def with_merged(ctx: Context, ticket: Ticket) -> list[Ticket]:
     """The ticket, and all those merged into it, directly or through another."""
     family = [ticket]
     for member in family:
-        family.extend(ctx.all(Ticket, Ticket.merged_into_id == member.id))
+        family.extend(ctx.all(Ticket, merged_into_id=member.id))
     return family
 
 

@@ -61,7 +61,7 @@ def readable(ctx: Context) -> list[Table]:
 
 
 def scratch_tables(ctx: Context) -> list[ScratchTable]:
-    own = ctx.all(ScratchTable, ScratchTable.owner_id == ctx.actor.id)
+    own = ctx.all(ScratchTable, owner_id=ctx.actor.id)
     return sorted(own, key=lambda table: table.name)
 
 

@@ -195,7 +195,7 @@ def confirmation(ctx: Context, submission: Submission) -> str:
 @service.shows(Submission)
 def page_url(ctx: Context, submission: Submission) -> str:
     """The address of the form's page."""
-    return url(ctx, ctx.all(Form, Form.id == submission.form_id)[0])
+    return url(ctx, ctx.all(Form, id=submission.form_id)[0])
 
 
 submissions = service.resource(Submission, "/submissions")

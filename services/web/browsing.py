@@ -18,18 +18,14 @@ Document = WebPage | Article | Feed
 
 
 def at_address(ctx: Context, url: str) -> Document | None:
-    return (
-        ctx.first(WebPage, WebPage.url == url)
-        or ctx.first(Article, Article.url == url)
-        or ctx.first(Feed, Feed.url == url)
-    )
+    return ctx.first(WebPage, url=url) or ctx.first(Article, url=url) or ctx.first(Feed, url=url)
 
 
 def _find(ctx: Context, given: str) -> Document:
     url = canonical_url(given)
     if url and (found := at_address(ctx, url)):
         return found
-    if url and (site := ctx.first(Site, Site.host == host_of(url))):
+    if url and (site := ctx.first(Site, host=host_of(url))):
         raise NotFound(f"{site.host} has no page at {quote(url)}; search for site:{site.host}.")
     raise NotFound(f"No site answers at {quote(given)}. Search to find an address.", "unknown_site")
 
@@ -47,7 +43,7 @@ def _follow(ctx: Context, document: Document) -> Document:
 def fetch(ctx: Context, url: str) -> Fetched:
     first = _find(ctx, url)
     found = _follow(ctx, first)
-    site = ctx.first(Site, Site.host == host_of(found.url))
+    site = ctx.first(Site, host=host_of(found.url))
     changed = found.updated_at
     if isinstance(found, Feed):
         newest = select(Article).where(Article.feed_id == found.id)
@@ -68,7 +64,7 @@ def fetch(ctx: Context, url: str) -> Fetched:
         updated_at=changed,
         text=text,
         links=[Link(text=label, url=address) for label, address in links],
-        forms=ctx.all(Form, Form.page_id == found.id),
+        forms=ctx.all(Form, page_id=found.id),
     )
 
 

@@ -98,7 +98,7 @@ def space_id(ctx: Context, value: str) -> Condition:
 
 def in_force(ctx: Context, value: bool) -> Condition:
     """Only the policies that apply today or, if false, only those that do not."""
-    policies = ctx.all(WikiPage, WikiPage.kind == PageKind.POLICY)
+    policies = ctx.all(WikiPage, kind=PageKind.POLICY)
     return WikiPage.id.in_(
         [p.id for p in policies if (p.standing_on(ctx.today) == Standing.IN_FORCE) == value]
     )

@@ -157,5 +157,5 @@ def put_in_force(ctx: Context, policy: WikiPage) -> None:
 
 def reinstate_predecessor(ctx: Context, policy: WikiPage) -> None:
     with ctx.derived():
-        for earlier in ctx.all(WikiPage, WikiPage.superseded_by_id == policy.id):
+        for earlier in ctx.all(WikiPage, superseded_by_id=policy.id):
             earlier.superseded_by_id = earlier.superseded_on = None
