@@ -15,3 +15,11 @@ def uncollected() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+def collect_seldom() -> None:
+    """For a process that opens episode after episode.
+
+    At the default of 700, an eighth of its time goes on collections that find little.
+    """
+    gc.set_threshold(20_000)

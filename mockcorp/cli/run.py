@@ -150,7 +150,7 @@ def _work_through(
     folder: "RunFolder", workers: int | None, ray: str | None, budget: float | None
 ) -> None:
     from mockcorp.runs.cluster import on_cluster
-    from mockcorp.runs.trial import lost_trial, run_trial
+    from mockcorp.runs.trial import lost_trial, run_in_worker
     from mockcorp.runs.workers import as_done
 
     if not (pending := folder.pending):
@@ -158,7 +158,7 @@ def _work_through(
     with Tally(len(folder.finished) + len(pending), folder.finished) as tally:
         affordable = takewhile(lambda _: budget is None or tally.spent < budget, pending)
         if ray is None:
-            ending = as_done(run_trial, affordable, min(workers or 1, len(pending)))
+            ending = as_done(run_in_worker, affordable, min(workers or 1, len(pending)))
         else:
             ending = on_cluster(ray, affordable, workers)
         with closing(ending):

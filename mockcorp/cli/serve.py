@@ -13,6 +13,7 @@ from mockcorp.cli.building import prepare
 from mockcorp.cli.options import Clock, Faults, Perturb, Services, World, WorldSeed, parse_services
 from mockcorp.collector import uncollected
 from mockcorp.errors import MockcorpError
+from mockcorp.server import MAX_EPISODES
 
 if TYPE_CHECKING:
     from mockcorp.server.host import Host, Hosted
@@ -40,7 +41,9 @@ def serve(
         Path | None, typer.Option(metavar="DIR", help="Keep episodes here, to outlive a restart.")
     ] = None,
     expire_after: Annotated[float, typer.Option(min=0, metavar="SECONDS", help=_EXPIRY)] = 86_400,
-    max_episodes: Annotated[int, typer.Option(min=1, help="The most to hold at once.")] = 20_000,
+    max_episodes: Annotated[
+        int, typer.Option(min=1, help="The most to hold at once.")
+    ] = MAX_EPISODES,
 ) -> None:
     """Serve the services, the control port and the console, and open one episode."""
     shared: dict[str, Any] = {"world": world, "world_seed": world_seed, "clock": clock}

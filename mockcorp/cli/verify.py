@@ -1,6 +1,5 @@
 """`mockcorp verify`."""
 
-import gc
 import json
 import os
 from itertools import islice
@@ -12,6 +11,7 @@ from mockcorp.cli import options
 from mockcorp.cli.building import prepare
 from mockcorp.cli.options import Json, Seeds, Tasks, World, WorldSeed
 from mockcorp.cli.output import say, with_progress
+from mockcorp.collector import collect_seldom
 from mockcorp.runs.seeds import parse_seeds
 
 if TYPE_CHECKING:
@@ -68,8 +68,7 @@ def verify(
 def _prove(job: tuple[str, int, str, int, bool]) -> "Proof":
     from mockcorp.verify.proof import prove
 
-    # At the default of 700, an eighth of the time goes on collections that find little.
-    gc.set_threshold(20_000)
+    collect_seldom()
     return prove(*job)
 
 

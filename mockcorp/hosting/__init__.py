@@ -4,7 +4,7 @@ A guest gets an episode's faults, log, diff and console, and is no part of any c
 """
 
 from mockcorp.errors import suggest
-from mockcorp.formats import parse, read_text
+from mockcorp.formats import check_extent, parse, read_text
 from mockcorp.hosting.dialect import Dialect
 from mockcorp.hosting.episode import GuestEpisode, Handled
 from mockcorp.hosting.guest import Guest, Json, Load, Visit
@@ -19,6 +19,7 @@ __all__ = [
     "Json",
     "Load",
     "Visit",
+    "check_extent",
     "parse",
     "read_text",
     "relay",

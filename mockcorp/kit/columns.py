@@ -116,6 +116,7 @@ def column(
         "default": default,
         "accepts": accepts,
         "ref": ref,
+        "indexed": index or ref is not None,
         "detail": detail,
         "internal": internal,
         "derived": derived,
@@ -123,7 +124,7 @@ def column(
         "recipients": recipients,
     }
     stored_as = RateColumn() if accepts is values.Rate else None
-    return mapped_column(type_=stored_as, doc=doc, index=index or ref is not None, info=notes)
+    return mapped_column(type_=stored_as, doc=doc, info=notes)
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,7 @@ class Field:
     derived: bool = False
     remark: bool = False
     recipients: bool = False
+    indexed: bool = False
 
     @property
     def description(self) -> str:

@@ -40,6 +40,7 @@ class Record(DeclarativeBase):
     reaches_nobody: ClassVar[bool]
     fields: ClassVar[dict[str, Field]]
     _required: ClassVar[list[str]]
+    _listed_by: ClassVar[list[str]]
 
     id: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
     created_at: Mapped[datetime] = mapped_column(sort_order=2)
@@ -63,8 +64,7 @@ class Record(DeclarativeBase):
         cls.fields = {column.name: Field.of(column) for column in declared.columns}
         chosen = (field for name, field in cls.fields.items() if name not in {"id", *STAMPS})
         cls._required = [field.name for field in chosen if not field.nullable]
-        sql.Index(f"{cls.__tablename__}_order", sql.func.length(declared.c.id), declared.c.id)
-        cls.index_order("created_at")
+        cls._listed_by = []
         load_lazily(cls)
         MODELS[table] = cls
 
@@ -97,11 +97,7 @@ class Record(DeclarativeBase):
     @classmethod
     def index_order(cls, name: str) -> None:
         """Let a list in this order read only its page, unless the column is text or nullable."""
-        table, field = cls.metadata.tables[cls.__tablename__], cls.fields[name]
-        label = f"{table.name}_by_{name}"
-        is_plain = field.python_type is not str and not field.nullable
-        if is_plain and all(index.name != label for index in table.indexes):
-            sql.Index(label, table.c[name], sql.func.length(table.c.id), table.c.id)
+        cls._listed_by.append(name)
 
     @classmethod
     def service_name(cls) -> str:

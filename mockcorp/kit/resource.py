@@ -9,16 +9,16 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Generic, Literal, get_args, get_type_hints
 
 from pydantic import Field
-from sqlalchemy import func
 
 from mockcorp.kit import values
 from mockcorp.kit.columns import REQUIRED
 from mockcorp.kit.context import Condition, Context
 from mockcorp.kit.errors import Invalid
+from mockcorp.kit.indexes import equals_folded
 from mockcorp.kit.operation import Fields, Operation
 from mockcorp.kit.paging import Listing, Page, holds, page
 from mockcorp.kit.records import R, Record, merge_custom_fields
-from mockcorp.text import fold, plain
+from mockcorp.text import plain
 
 if TYPE_CHECKING:
     from mockcorp.kit.service import Service
@@ -52,7 +52,7 @@ def _filters(model: type[Record], source: str | FilterFunction) -> Iterator[_Fil
         if field.storage == "json":
             return holds(column, value)
         if field.python_type is str and not field.ref:
-            return func.fold(column) == fold(value)
+            return equals_folded(model, source, value)
         return compare(operator.eq)(ctx, value)
 
     if field.python_type in (date, datetime, Decimal):

@@ -1,6 +1,5 @@
 """Whether one instance runs, reproduces and passes `verify`. A pass is remembered on disk."""
 
-import gc
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from mockcorp.agents.scripted import reference
+from mockcorp.collector import collect_seldom
 from mockcorp.errors import MockcorpError
 from mockcorp.releases.documents import Hashes
 from mockcorp.releases.hashing import PARTS, file_hashes, instance_hashes
@@ -94,7 +94,7 @@ def _solve(case: Case) -> _Solved | Flaw:
 
 
 def _prove(job: tuple[_Solved, bool]) -> list[Flaw]:
-    gc.set_threshold(20_000)
+    collect_seldom()
     first, quick = job
     case, second = first.case, _solve(first.case)
     if isinstance(second, Flaw):

@@ -1,6 +1,5 @@
 """The scripted pilots' results, as `mockcorp run` would give them, in a fraction of the time."""
 
-import gc
 import json
 import logging
 from collections import Counter
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mockcorp.agents.scripted import AGENTS, PILOTS, slip_of
+from mockcorp.collector import collect_seldom
 from mockcorp.episodes.episode import Episode
 from mockcorp.errors import MockcorpError
 from mockcorp.releases.progress import Track, untracked
@@ -58,7 +58,7 @@ def _is_ours(path: Path) -> bool:
 
 
 def _play(case: Case) -> list[Line]:
-    gc.set_threshold(20_000)
+    collect_seldom()
     task = load_task(case.source)
     slips = {pilot: slip_of(pilot, task, case.seed) for pilot in PILOTS}
     try:

@@ -23,8 +23,12 @@ def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
         part.unlink(missing_ok=True)
 
 
+def as_document(document: Any) -> bytes:
+    return json.dumps(document, indent=1).encode() + b"\n"
+
+
 def write_json(path: Path, document: Any) -> None:
-    write_whole(path, json.dumps(document, indent=1).encode() + b"\n")
+    write_whole(path, as_document(document))
 
 
 def as_lines(documents: Iterable[Any]) -> bytes:

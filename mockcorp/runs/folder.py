@@ -17,7 +17,14 @@ from filelock import FileLock, Timeout
 
 from mockcorp.errors import MockcorpError
 from mockcorp.formats import check_format, read_document
-from mockcorp.runs.durable import UNFINISHED, append_line, as_lines, write_json, write_whole
+from mockcorp.runs.durable import (
+    UNFINISHED,
+    append_line,
+    as_document,
+    as_lines,
+    write_json,
+    write_whole,
+)
 from mockcorp.runs.planning import Run
 from mockcorp.runs.trial import FORMAT, Record, Trial
 from mockcorp.staging.cache import save_world
@@ -129,7 +136,8 @@ class RunFolder:
 
     def add(self, record: Record) -> None:
         name = record.result["evidence"]
-        roomy = self._store(lambda: write_json(self.path / name, record.evidence))
+        content = record.spelled or as_document(record.evidence)
+        roomy = self._store(lambda: write_whole(self.path / name, content))
         self._finished[name] = record.result
         if not (self._store(lambda: append_line(self.results, record.result)) and roomy):
             raise self._full()

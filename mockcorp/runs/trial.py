@@ -7,12 +7,13 @@ import traceback
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from mockcorp.agents.account import Account, AgentError
 from mockcorp.agents.options import AgentOptions
 from mockcorp.agents.playing import kind_of, load_agent
+from mockcorp.collector import collect_seldom
 from mockcorp.episodes.audit import AuditEntry
 from mockcorp.episodes.episode import Episode
 from mockcorp.episodes.opening import episode
@@ -21,6 +22,7 @@ from mockcorp.faults.plan import Plan
 from mockcorp.grading.rubric import OutcomeExpectation, Rubric
 from mockcorp.models.chat import ProviderError
 from mockcorp.runs import provenance
+from mockcorp.runs.durable import as_document
 
 FORMAT = 1
 OUTSIDE_AGENT = "mcp"
@@ -85,6 +87,8 @@ class Record:
     result: dict[str, Any]
     """The trial's line of `results.jsonl`."""
     evidence: dict[str, Any]
+    spelled: bytes | None = field(default=None, compare=False, repr=False)
+    """The evidence as its file holds it, if a worker has seen to that."""
 
 
 def hashes_of(agent: str, played: Episode) -> dict[str, str | None]:
@@ -120,6 +124,13 @@ def run_trial(trial: Trial) -> Record:
             said = f"{type(error).__name__}: {error}", traceback.format_exc()
             failure = Failure("agent", *said) if scripted else Failure("harness", *said)
     return record_of(trial, played, account, failure, time.monotonic() - began)
+
+
+def run_in_worker(trial: Trial) -> Record:
+    """A worker waits while its last trial is stored, so it leaves as little as it can to that."""
+    collect_seldom()
+    record = run_trial(trial)
+    return replace(record, spelled=as_document(record.evidence))
 
 
 def lost_trial(trial: Trial) -> Record:

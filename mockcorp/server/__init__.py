@@ -1,1 +1,3 @@
 """The agent's port and the control port."""
+
+MAX_EPISODES = 20_000

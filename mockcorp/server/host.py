@@ -16,13 +16,12 @@ from mockcorp.episodes.episode import Episode
 from mockcorp.episodes.opening import episode
 from mockcorp.errors import MockcorpError, require_header_safe, suggest
 from mockcorp.kit.errors import ApiError, Conflict, NotFound
+from mockcorp.server import MAX_EPISODES
 from mockcorp.server.line import Line
 
 if TYPE_CHECKING:
     from mockcorp.keeping.folder import StateFolder
     from mockcorp.keeping.ledger import Ledger
-
-MAX_EPISODES = 20_000
 
 
 @dataclass

@@ -9,6 +9,7 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from mockcorp import registry
+from mockcorp.kit.indexes import index_ddl
 from mockcorp.kit.records import Record
 from mockcorp.state.store import journal_ddl
 from mockcorp.state.tables import FIRST_NUMBER, Row, Table, id_order
@@ -59,4 +60,5 @@ def _ddl(model: type[Record]) -> list[str]:
     table = model.metadata.tables[model.__tablename__]
     indexes = sorted(table.indexes, key=lambda index: str(index.name))
     statements: list[Any] = [CreateTable(table), *map(CreateIndex, indexes)]
-    return [str(statement.compile(dialect=sqlite.dialect())) for statement in statements]
+    declared = [str(statement.compile(dialect=sqlite.dialect())) for statement in statements]
+    return declared + index_ddl(model)

@@ -50,7 +50,7 @@ class StoreSession:
         self.flush()
         known: M | None = self._known((model, key))
         if known is None:
-            found = self.read(model, by_id(model), (key,))
+            found = self.read(model, by_id(model), (key,))  # type: ignore[arg-type]
             known = self.records(model, found)[0] if found else None
         return known
 
