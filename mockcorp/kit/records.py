@@ -95,6 +95,11 @@ class Record(DeclarativeBase):
         return [name for name in self._required if getattr(self, name) is None]
 
     @classmethod
+    def id_order(cls) -> tuple[Any, Any]:
+        """For `order_by`: ids by their number."""
+        return sql.func.length(cls.id), cls.id
+
+    @classmethod
     def index_order(cls, name: str) -> None:
         """Let a list in this order read only its page, unless the column is text or nullable."""
         cls._listed_by.append(name)

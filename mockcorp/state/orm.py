@@ -96,6 +96,8 @@ class StoreSession:
 
     def execute(self, query: Select[Any]) -> CursorResult[Any]:
         """Any query of one service's tables, as rows of columns."""
+        if not query.is_select:
+            raise TypeError("only a SELECT runs here; to write, add, delete or assign to a record")
         self.flush()
         return engines.execute(query, self.store.read)
 
