@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -18,6 +19,21 @@ from mockcorp.agents.options import AgentOptions
 KEPT_OUTPUT = 1_000_000
 """Characters, from the end."""
 _LEASH = str(Path(__file__).with_name("leash.py"))
+_AFTER_THE_CAUSE = re.compile(
+    r"""^[ \t]+at\ .*\{$ (?s:.*?) ^\}$          # Node's last frame, and the error's properties
+      | ^[ \t]+(at\ .* | \.\.\.\ \d+\ more)$    # a frame in Node, Java or .NET
+      | ^Node\.js\ v\S+$ | ^\(Use\ `node\ .*
+      | ^note:\ run\ with\ `RUST_BACKTRACE.*
+      | ^goroutine\ \d+\ \[ (?s:.*)""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def last_words(output: str) -> str:
+    """The last line that a crash printed, short of the stack that most runtimes end with."""
+    end = output.rstrip()[-20_000:]
+    lines = (_AFTER_THE_CAUSE.sub("", end).strip() or end.strip()).splitlines()
+    return lines[-1][:300] if lines else ""
 
 
 class Process:
@@ -92,8 +108,8 @@ class Process:
         if self._late:
             self._account.limit = "time"
             return AgentError(f"the agent was still running after {self._options.timeout:g} s")
-        last_words = "".join(f": {line[:300]}" for line in self._output.strip().splitlines()[-1:])
-        return AgentError(f"the agent exited with status {status}{last_words}")
+        said = last_words(self._output)
+        return AgentError(f"the agent exited with status {status}{said and f': {said}'}")
 
     def __enter__(self) -> Self:
         return self

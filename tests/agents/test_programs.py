@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 import mockcorp
+from mockcorp.agents.process import last_words
 
 PYTHON = shlex.quote(sys.executable)
 IN_PARTS = {
@@ -292,3 +293,25 @@ def test_an_error_holds_no_port_or_token(run, club):
 
 def test_a_budget_is_not_left_to_an_agent_that_crashes_without_reporting(run, club):
     assert len(run(club, "--agent", "cmd:false", "--trials", "3", "--budget", "1", status=2)) == 1
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        (
+            "  throw err;\n  ^\n\nError: Cannot find module 'a.js'\n    at Module._load (node:1)\n"
+            "    at node:main:28:49 {\n  code: 'MODULE_NOT_FOUND'\n}\n\nNode.js v20.20.2\n",
+            "Error: Cannot find module 'a.js'",
+        ),
+        ("TypeError: no\n    at f (a.js:1:1)\n\nNode.js v22.1.0\n", "TypeError: no"),
+        ("Caused by: E: no\n\tat A.main(A.java:3)\n\t... 2 more\n", "Caused by: E: no"),
+        ("panic: no\n\ngoroutine 1 [running]:\nmain.main()\n\ta.go:4\n", "panic: no"),
+        ("panicked at a.rs:2:\nno\nnote: run with `RUST_BACKTRACE=1` to see\n", "no"),
+        ('Traceback:\n  File "a.py", line 1\nKeyError: 1\n', "KeyError: 1"),
+        ("Error:\n  no key\n", "  no key"),
+        ("  at last\n", "at last"),
+        ("\n", ""),
+    ],
+)
+def test_a_crash_is_told_by_its_cause_and_not_by_the_end_of_its_stack(output, cause):
+    assert last_words(output) == cause
