@@ -1,7 +1,10 @@
 """`mockcorp demo`."""
 
+import shlex
+import shutil
 import sys
 from collections import Counter
+from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
@@ -45,11 +48,20 @@ def demo() -> None:
             habit = careful.instance.task.mistakes[mistake] if mistake else "retries blindly"
             as_told &= not _report("careless", habit[0].lower() + habit[1:].rstrip("."), careless)
     say("\nEach grade compares the database with what the task expects. Next:")
-    say("  mockcorp run --agent your_module:your_function --faults flaky")
-    say("  mockcorp serve")
+    say(f"  {own_command()} run 'leave/*' --agent your_module:your_function --faults flaky")
+    say(f"  {own_command()} serve")
     _end_with_a_page(world, script["report"])
     if not as_told:
         raise typer.Exit(1)
+
+
+def own_command() -> str:
+    """`make demo` runs it from an environment that is not on the path."""
+    if shutil.which("mockcorp"):
+        return "mockcorp"
+    if Path(sys.argv[0]).name == "mockcorp":
+        return shlex.quote(sys.argv[0])
+    return f"{shlex.quote(sys.executable)} -m mockcorp"
 
 
 def _end_with_a_page(world: "World", plan: dict[str, Any]) -> None:

@@ -1,8 +1,11 @@
 import json
 import re
+import shlex
+import sys
 from pathlib import Path
 
 import mockcorp
+from mockcorp.cli.demo import own_command
 from mockcorp.cli.demo_report import write_demo_report
 
 
@@ -35,6 +38,16 @@ def test_a_second_demo_keeps_its_page_and_never_writes_over_another(club, tmp_pa
     first.write_text("mine")
     assert write_demo_report(world, [club], [0]).read_bytes() == page
     assert first.read_text() == "mine"
+
+
+def test_the_demo_names_a_command_that_works_off_the_path(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sys, "argv", [".venv/bin/mockcorp", "demo"])
+    assert own_command() == ".venv/bin/mockcorp"
+    monkeypatch.setattr(sys, "argv", ["mockcorp/__main__.py", "demo"])
+    assert shlex.split(own_command()) == [sys.executable, "-m", "mockcorp"]
+    (tmp_path / "mockcorp").touch(0o755)
+    assert own_command() == "mockcorp"
 
 
 def test_the_demo_says_when_it_cannot_write_its_page(cli, tmp_path):
