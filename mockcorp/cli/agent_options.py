@@ -34,4 +34,9 @@ def agent_options(*, model_args: str | None, prices: Path | None, **others: Any)
     except (ValueError, RecursionError) as error:
         raise MockcorpError(f"--model-args is not JSON: {error}") from None
     given["prices"] = read_prices(prices) if prices else {}
+    for name, value in given.items():
+        try:
+            parse(AgentOptions, {name: value}, f"--{name.replace('_', '-')}")
+        except MockcorpError as error:
+            raise MockcorpError(str(error).replace(f": {name}: ", ": ", 1)) from None
     return parse(AgentOptions, given, "the options")

@@ -1,9 +1,10 @@
 """`mockcorp tasks` and `mockcorp tools`."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from mockcorp.cli import options
 from mockcorp.cli.building import prepare
@@ -12,7 +13,19 @@ from mockcorp.cli.output import say, show_table
 from mockcorp.errors import MockcorpError
 from mockcorp.toolsets.forms import Form, definitions
 
-tasks = typer.Typer(name="tasks")
+
+class _TasksGroup(TyperGroup):
+    """`run` takes a task or a family as its argument, so people try that here too."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args[0] not in self.commands and not args[0].startswith("-"):
+            raise MockcorpError(
+                f"tasks has no command {args[0]!r}; use `tasks show ID` or `tasks --family NAME`"
+            )
+        return super().resolve_command(ctx, args)
+
+
+tasks = typer.Typer(name="tasks", cls=_TasksGroup)
 
 
 @tasks.callback(invoke_without_command=True)

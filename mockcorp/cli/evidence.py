@@ -46,6 +46,10 @@ def _examine(
     """A trial whose evidence is damaged is reported, and the others are still examined."""
     from mockcorp.runs.evidence import stored_trials
 
+    if not (folder / "results.jsonl").exists() and (below := sorted(folder.glob("*/run.json"))):
+        raise MockcorpError(
+            f"{folder} is not a run's folder; name one in it, such as {below[-1].parent}"
+        )
     trials, lines = stored_trials(folder), []
     for trial in with_progress(trials, len(trials), label):
         try:

@@ -52,6 +52,10 @@ def play(
     pattern = Trial(agent_named(player), "", 0, 0, None, world, world_seed, "", read_kinds(perturb))
     company = prepare(world, world_seed)
     planned = plan_run(pattern, fitting(chosen, company.profile), numbers, 1, [plan])
+    if not (out and (out / "run.json").exists()):
+        # An address that cannot be had is to leave no empty run behind.
+        with Server(Host(new_token()), (host, port), None):
+            pass
     with RunFolder(out or folder_for(planned, Path("runs")), planned, company) as folder:
         if folder.pending:
             course = Course(episodes := Host(new_token()), folder, token)
@@ -70,5 +74,5 @@ def play(
             f"Stopped with {len(folder.pending)} to go. The same command resumes.", file=sys.stderr
         )
         raise typer.Exit(130)
-    show_results(folder.finished)
+    show_results(folder.finished, folder.path)
     say(f"Results: {folder.results}")

@@ -122,7 +122,7 @@ def run(
             raise typer.Exit(130) from None
         finally:
             signal.signal(signal.SIGTERM, before)
-    show_results(folder.finished)
+    show_results(folder.finished, folder.path)
     for need, count in Counter(left_out.values()).items():
         share = f"{count} of {len(chosen)} tasks"
         if locked:

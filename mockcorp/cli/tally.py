@@ -4,6 +4,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ from mockcorp.cli.output import progress_bar, say, show_table
 Result = dict[str, Any]
 
 LOG_SECONDS = 30
+FAILURE_LENGTH = 160
 
 
 def spending(results: Sequence[Result]) -> str | None:
@@ -60,7 +62,7 @@ class Tally:
             self._bar.stop()
 
 
-def show_results(results: Sequence[Result]) -> None:
+def show_results(results: Sequence[Result], folder: Path) -> None:
     several = len({result["faults"] for result in results}) > 1
     groups: dict[str, list[Result]] = {}
     for result in results:
@@ -74,6 +76,8 @@ def show_results(results: Sequence[Result]) -> None:
     for kind, count in Counter(r["error_kind"] for r in results if r["error"]).items():
         remedy = "" if kind == "agent" else " Add --retry-errors to run those again."
         say(f"{count} failed with an error of the {kind}.{remedy}", "yellow")
+        first = next(r for r in results if r["error"] and r["error_kind"] == kind)
+        say(f"  The first one's trace and traceback: {folder / first['evidence']}")
     for limit, count in Counter(r["limit"] for r in results if r["limit"]).items():
         say(f"{count} reached the limit on {limit}.", "yellow")
     if cost := spending(results):
@@ -85,9 +89,10 @@ def show_results(results: Sequence[Result]) -> None:
 def _figures(lines: list[Result]) -> tuple[str, str, str, str]:
     shaken = [line["robustness"] for line in lines if line["robustness"] is not None]
     failures = (f"seed {line['seed']}: {line['failure']}" for line in lines if line["failure"])
+    failure = " ".join(next(failures, "").split())
     return (
         f"{sum(line['passed'] for line in lines)}/{len(lines)}",
         f"{fmean(line['score'] for line in lines):.2f}",
         f"{fmean(shaken):.2f}" if shaken else "-",
-        " ".join(next(failures, "").split())[:160],
+        failure if len(failure) <= FAILURE_LENGTH else f"{failure[: FAILURE_LENGTH - 1]}…",
     )

@@ -88,7 +88,7 @@ def _read(source: Source, position: int, notes: list[str]) -> list[Result]:
     if len(results) < source.planned:
         notes.append(
             f"The run is unfinished, with {len(results):,} of {source.planned:,} trials. "
-            "The same `mockcorp run` command resumes it."
+            "The command that began it resumes it."
         )
     taken, locked = source.coverage
     if taken < locked:

@@ -108,7 +108,14 @@ def test_verify_exits_1_for_a_wrong_grader(cli, tmp_path):
     [
         ("run nothing/* --agent null", "no task matches"),
         ("run --agent gpt", "module:function"),
-        ("run --agent missing:f", "No module named"),
+        ("run --agent missing:f", "no module named 'missing'"),
+        ("run --agent gemini:pro", "openai:MODEL"),
+        ("run --agent mine.py:solve", "as in mine:solve\n"),
+        ("run --agent ./mine.py:solve", "as in mine:solve\n"),
+        ("run --agent bots/mine.py:solve", "as in mine:solve, with its folder in PYTHONPATH"),
+        ("run --agent null --timeout -1", "mockcorp: --timeout: Input should be greater than 0"),
+        ("run --agent null --tool-mode serch", "mockcorp: --tool-mode: Input should be"),
+        ("tasks leave", "tasks --family"),
         ("run --agent null --seeds 5-1", "--seeds"),
         ("run --agent null --faults flakey", "flaky"),
         ("run --agent null --world huge", "midsize"),
@@ -137,6 +144,30 @@ def test_a_port_in_use_is_a_clear_error(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
         assert "in use" in cli("serve", "--port", port, "--control-port", "0", status=2).err
+
+
+def test_a_port_in_use_leaves_no_run_to_be_played(cli, club, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert "in use" in cli("play", club, "--player", "Ana", "--port", port, status=2).err
+    assert not list(tmp_path.iterdir())
+
+
+def test_what_an_agent_cannot_import_is_not_taken_for_a_wrong_name(cli, tmp_path):
+    (tmp_path / "mine.py").write_text("import mine_too")
+    said = cli("run", "--agent", "mine:solve", status=2).err
+    assert said.endswith("ModuleNotFoundError: No module named 'mine_too'\n")
+
+
+def test_a_crash_leads_to_its_evidence_and_a_folder_of_runs_to_a_run(cli, club, tmp_path):
+    (tmp_path / "mine.py").write_text("def crash(handle): raise RuntimeError('no ' * 99)")
+    shown = cli("run", club, "--agent", "mine:crash").out
+    assert shown.splitlines()[1].endswith("…")
+    evidence = "runs/001/trials/access/add_to_group/seed-0-trial-0.json"
+    assert f"traceback: {evidence}\n" in shown
+    assert "mine.py" in json.loads((tmp_path / evidence).read_text())["traceback"]
+    for command in ("grade", "replay"):
+        assert "such as runs/001" in cli(command, "runs", status=2).err
 
 
 def test_serve_prints_what_a_client_needs_and_keeps_given_tokens_out_of_the_log(company):
