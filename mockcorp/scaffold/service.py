@@ -38,6 +38,7 @@ def write_service(name: str, project: Path) -> list[Path]:
     if package is None:
         if project.exists() and (not project.is_dir() or any(project.iterdir())):
             raise MockcorpError(f"{project} is neither empty nor an extension; give another --out")
+        _refuse_nesting(project.resolve())
         package = project / f"mockcorp_{name}"
         files[project / "pyproject.toml"] = "pyproject"
     service = package / "services" / name
@@ -60,6 +61,17 @@ def write_service(name: str, project: Path) -> list[Path]:
     for part in _PARTS:
         (package / part / "__init__.py").touch()
     return list(files)
+
+
+def _refuse_nesting(project: Path) -> None:
+    for above in project.parents:
+        # Only a package's own parents are read: any other pyproject.toml is not our business.
+        if (above / "__init__.py").is_file():
+            for root in (above.parent, above.parent.parent):
+                if extension_in(root) == above:
+                    raise MockcorpError(
+                        f"this is inside the extension {above.name}; add to it with --out {root}"
+                    )
 
 
 def _check_name(name: str) -> None:

@@ -24,11 +24,21 @@ def write_task(task_id: str, folder: Path, *, declarative: bool) -> list[Path]:
     home, single = folder / family / name, folder / family / f"{name}.yaml"
     if taken := next((path for path in (home, single) if path.exists()), None):
         raise MockcorpError(f"{taken} exists already")
-    # A file called task.yaml stands for its whole folder.
-    alone = home / "task.yaml" if name == "task" else single
+    packaged = _is_in_package(folder)
+    # A file called task.yaml stands for its whole folder, and a package's tasks are all folders.
+    alone = home / "task.yaml" if name == "task" or packaged else single
     files = {alone: "alone.yaml"} if declarative else {home / file: file for file in _FILES}
     for path, template in files.items():
         text = Template((_TEMPLATES / "task" / f"{template}.tmpl").read_text(encoding="utf-8"))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text.substitute(family=family), encoding="utf-8")
+    for part in (folder, home.parent, home) if packaged else ():
+        (part / "__init__.py").touch()
     return list(files)
+
+
+def _is_in_package(folder: Path) -> bool:
+    """Whether it is the `tasks` of mockcorp or of an extension."""
+    folder = folder.resolve()
+    starts = (folder / "__init__.py", folder.parent / "__init__.py")
+    return folder.name == "tasks" and any(start.is_file() for start in starts)

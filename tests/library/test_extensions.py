@@ -11,6 +11,7 @@ import pytest
 
 from mockcorp import MockcorpError
 from mockcorp.scaffold.service import write_service
+from mockcorp.scaffold.task import write_task
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "parking"
 
@@ -62,6 +63,26 @@ def test_a_name_that_would_not_work_writes_nothing(tmp_path, name):
     with pytest.raises(MockcorpError):
         write_service(name, tmp_path)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_no_project_is_started_inside_an_extensions_package(tmp_path):
+    write_service("fleet", tmp_path)
+    inside = tmp_path / "mockcorp_fleet" / "services" / "mockcorp-garage"
+    with pytest.raises(MockcorpError, match=f"inside the extension .* --out {tmp_path}$"):
+        write_service("garage", inside)
+    assert not inside.exists()
+
+
+def test_new_tasks_of_both_kinds_are_found_in_an_extension(tmp_path, company):
+    package = tmp_path / "acme"
+    package.mkdir()
+    (package / "__init__.py").touch()
+    write_task("garage/coded", package / "tasks", declarative=False)
+    write_task("garage/plain", package / "tasks", declarative=True)
+    verify = ("-m", "mockcorp", "verify", "garage", "--quick", "--seeds", "0")
+    assert "2 of 2 graders" in python(*verify, cwd=tmp_path, MOCKCORP_EXTENSIONS=package).stdout
+    for folder in ("tasks", "tasks/garage", "tasks/garage/coded"):
+        assert (package / folder / "__init__.py").is_file()
 
 
 def test_a_users_files_are_never_replaced(tmp_path):
