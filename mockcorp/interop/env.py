@@ -11,6 +11,7 @@ from mockcorp.episodes.audit import Reply
 from mockcorp.episodes.episode import Episode
 from mockcorp.episodes.opening import episode
 from mockcorp.errors import MockcorpError, suggest
+from mockcorp.interop.settings import check_limit, check_tool_mode, task_patterns
 from mockcorp.staging.cache import load_world
 from mockcorp.taskkit.selecting import choose_tasks, fitting
 from mockcorp.toolsets.content import Content, content_of
@@ -43,6 +44,12 @@ class Step(NamedTuple):
     """The `task` and `seed`, and at the end the `grade`. It is not for the policy."""
 
 
+def _check_options(taker: str, options: Mapping[str, Any], but: set[str]) -> None:
+    known = inspect.signature(episode).parameters.keys() - but
+    if unknown := sorted(map(str, options.keys() - known)):
+        raise MockcorpError(f"{taker} takes no {unknown[0]!r}; {suggest(unknown[0], known)}")
+
+
 class Env:
     def __init__(
         self,
@@ -62,12 +69,10 @@ class Env:
         """
         if reward not in ("score", "passed"):
             raise MockcorpError(f"reward must be score or passed, not {reward!r}")
-        if not isinstance(max_steps, int) or max_steps < 1:
-            raise MockcorpError(f"max_steps must be a whole number above 0, not {max_steps!r}")
-        known = inspect.signature(episode).parameters.keys() - {"task", "seed"}
-        if unknown := sorted(options.keys() - known):
-            raise MockcorpError(f"Env takes no {unknown[0]!r}; {suggest(unknown[0], known)}")
-        chosen = choose_tasks([tasks] if isinstance(tasks, str) else tasks, split=split)
+        check_limit("max_steps", max_steps)
+        check_tool_mode(tool_mode)
+        _check_options("Env", options, but={"task", "seed"})
+        chosen = choose_tasks(task_patterns(tasks), split=split)
         world = load_world(options.get("world", "midsize"), options.get("world_seed", 0))
         self.tasks = fitting(chosen, world.profile)
         self._reward, self._max_steps = reward, max_steps
@@ -89,9 +94,13 @@ class Env:
             seed: Picks the task, its instance and the faults. Default: the last one's next.
             options: Arguments of `mockcorp.episode` for this rollout only, such as `task`.
         """
+        options = {} if options is None else options
+        if not isinstance(options, Mapping):
+            raise MockcorpError(f'options is a mapping such as {{"task": id}}, not {options!r}')
+        _check_options("options", options, but={"seed"})
         seed = self._next_seed if seed is None else seed
         drawn: dict[str, Any] = {"task": random.Random(f"task/{seed}").choice(self.tasks)}
-        opened = episode(seed=seed, **drawn | self._options | dict(options or {}))
+        opened = episode(seed=seed, **drawn | self._options | dict(options))
         if not opened.has_task:
             raise MockcorpError("a sandbox has no task, so it has no reward")
         self.close()

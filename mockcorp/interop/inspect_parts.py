@@ -33,6 +33,7 @@ from mockcorp.agents.looping import CUT_OFF, REMINDER
 from mockcorp.episodes.audit import Reply
 from mockcorp.episodes.episode import Episode
 from mockcorp.errors import MockcorpError
+from mockcorp.interop.settings import check_limit, check_tool_mode
 from mockcorp.toolsets.content import PDF, content_of
 from mockcorp.toolsets.toolbox import Toolbox
 
@@ -78,6 +79,7 @@ def _as_tool(tool: mockcorp.Tool, call: Callable[[str, Any], Reply]) -> Tool:
 @solver
 def open_episode(tool_mode: str = "all") -> Solver:
     """Opens the episode whose arguments are in the sample's `metadata["episode"]`."""
+    check_tool_mode(tool_mode)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         opened = mockcorp.episode(**state.metadata["episode"])
@@ -134,6 +136,7 @@ async def _answers(state: TaskState) -> list[ChatMessage]:
 @solver
 def work(max_turns: int = 200) -> Solver:
     """The loop of mockcorp's own model agents."""
+    check_limit("max_turns", max_turns)
 
     async def converse(state: TaskState, generate: Generate) -> TaskState:
         episode, reminded_in = _sample().episode, None

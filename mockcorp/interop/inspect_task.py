@@ -27,10 +27,12 @@ def company(
 
     import mockcorp
     from mockcorp.interop import inspect_parts as parts
+    from mockcorp.interop.settings import task_patterns
     from mockcorp.runs.seeds import parse_seeds
     from mockcorp.staging.cache import load_world
     from mockcorp.taskkit.selecting import choose_tasks, fitting
 
+    setup, solver = parts.open_episode(tool_mode), parts.work(max_turns)
     # Inspect's command line splits a value at its commas.
     numbers = parse_seeds(",".join(map(str, [seeds] if isinstance(seeds, str | int) else seeds)))
     options: dict[str, Any] = {
@@ -40,8 +42,7 @@ def company(
         "perturb": perturb,
     }
     samples = []
-    patterns = [tasks] if isinstance(tasks, str) else tasks
-    chosen = choose_tasks(patterns, folder=tasks_dir, split=split)
+    chosen = choose_tasks(task_patterns(tasks), folder=tasks_dir, split=split)
     for name in fitting(chosen, load_world(world, world_seed).profile):
         for seed in numbers:
             opening = {"task": name, "seed": seed, **options}
@@ -53,8 +54,8 @@ def company(
                 samples.append(Sample(opened.prompt, id=sample_id, metadata=about))
     return Task(
         samples,
-        setup=parts.open_episode(tool_mode),
-        solver=parts.work(max_turns),
+        setup=setup,
+        solver=solver,
         scorer=parts.database_diff(),
         cleanup=parts.close_episode,
         version=mockcorp.__version__,

@@ -74,6 +74,32 @@ def test_mistakes_of_the_trainer_raise_and_those_of_the_policy_do_not(club):
         assert env.step({"tool": "task_get", "args": "{"}).observation.content.failed
 
 
+@pytest.mark.parametrize(
+    ("settings", "problem"),
+    [
+        ({"tool_mode": "few"}, "choose from all, search"),
+        ({"max_steps": "9"}, "max_steps must be a whole number"),
+        ({"tasks": 5}, "tasks are ids"),
+    ],
+)
+def test_a_wrong_setting_is_refused_before_any_rollout(settings, problem):
+    with pytest.raises(MockcorpError, match=problem):
+        mockcorp.Env(**settings)
+
+
+def test_wrong_options_leave_the_rollout_as_it_was(examples, company):
+    with mockcorp.Env(examples / "tasks/add_to_group.yaml") as env:
+        env.reset()
+        for options, problem in [
+            ({"tsk": "x"}, "takes no 'tsk'; choose from .*task"),
+            ({"seed": 1}, "takes no 'seed'"),
+            ("leave", "is a mapping"),
+        ]:
+            with pytest.raises(MockcorpError, match=problem):
+                env.reset(options=options)
+        assert env.step(LOOK).observation.reply.status == 200
+
+
 def test_the_example_rewards_only_the_right_branch(examples, company):
     output = subprocess.check_output([sys.executable, examples / "rollouts.py"], text=True)
     assert sorted(output.splitlines()[-2:]) == ["Berlin: reward 1.0", "London: reward 0.0"]

@@ -123,3 +123,19 @@ def test_a_system_message_lasts_and_a_call_that_was_cut_off_is_not_made(evaluate
     (score,) = scores(log).values()
     assert score["value"]["passed"] and "Cut of" not in json.dumps(score["metadata"]["audit"])
     assert [message["role"] for message in log["samples"][0]["messages"][:2]] == ["system", "user"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "problem"),
+    [
+        ({"tool_mode": "few"}, "choose from all, search"),
+        ({"max_turns": "many"}, "max_turns must be a whole number"),
+        ({"max_turns": 0}, "max_turns must be a whole number"),
+        ({"tasks": 5}, "tasks are ids"),
+    ],
+)
+def test_a_wrong_setting_is_refused_before_any_sample_runs(settings, problem):
+    from mockcorp.interop.inspect_task import company
+
+    with pytest.raises(mockcorp.MockcorpError, match=problem):
+        company(**settings)
