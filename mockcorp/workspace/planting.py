@@ -1,5 +1,6 @@
 """What a task's fixture fills the workspace with."""
 
+import re
 from datetime import datetime, timedelta
 
 from mockcorp.errors import MockcorpError
@@ -35,31 +36,34 @@ class Files:
         self, path: str, content: str | bytes, *, mode: int = 0o644, at: datetime | None = None
     ) -> None:
         """`at` is when it was last changed: by default, some weeks ago."""
+        if not isinstance(content, str | bytes | bytearray):
+            raise MockcorpError(f"{path}: content is text or bytes, not {type(content).__name__}")
         self._put(path, "file", mode, content.encode() if isinstance(content, str) else content, at)
 
     def folder(self, path: str, *, mode: int = 0o755, at: datetime | None = None) -> None:
         self._put(path, "folder", mode, b"", at)
 
     def link(self, path: str, target: str, *, at: datetime | None = None) -> None:
-        if not 0 < len(target) <= files.MAX_PATH or "\0" in target:
+        if not isinstance(target, str) or not 0 < len(target) <= files.MAX_PATH or "\0" in target:
             raise MockcorpError(f"{path}: a link's target is a path")
         self._put(path, "link", 0o777, target.encode(), at)
 
     def _put(
         self, path: str, kind: FileType, mode: int, content: bytes, at: datetime | None
     ) -> None:
-        if not files.is_key(path) or files.is_scratch(path) or len(self._tree) >= files.MAX_FILES:
-            raise MockcorpError(
-                f"{path!r}: a workspace has up to {files.MAX_FILES} paths, each like etc/app.conf"
-            )
+        if not isinstance(path, str) or not files.is_key(path) or files.is_scratch(path):
+            raise MockcorpError(f"{path!r}: a path is text relative to {ROOT}, like etc/app.conf")
+        _check_mode(path, mode)
+        if at is not None and not (isinstance(at, datetime) and at.tzinfo):
+            raise MockcorpError(f"{path}: `at` is a datetime with a time zone, such as stage.now")
         for name in files.folders_above(path):
             if name not in self._tree:
                 self.folder(name)
             elif self._tree[name]["type"] != "folder":
                 raise MockcorpError(f"{path}: {name} is not a folder")
-        if not 0 <= mode <= 0o7777:
-            raise MockcorpError(f"{path}: a mode is from 0000 to 7777")
         old = self._tree.get(path)
+        if not old and len(self._tree) >= files.MAX_FILES:
+            raise MockcorpError(f"{path}: a workspace has up to {files.MAX_FILES:,} paths")
         if old and old["type"] != kind:
             raise MockcorpError(f"{path} is a {old['type']} already")
         age = timedelta(days=14, seconds=self._stage.rng(f"files/{path}").randrange(90 * 86_400))
@@ -69,3 +73,11 @@ class Files:
             raise MockcorpError(f"{path} does not fit on a disk of {self._disk:,} bytes")
         self._tree[path] = row
         self._store.put((FILES, path), row)
+
+
+def _check_mode(path: str, mode: int) -> None:
+    if not isinstance(mode, int) or not 0 <= mode <= 0o7777:
+        raise MockcorpError(f"{path}: a mode is a number from 0 to 0o7777, such as 0o640")
+    # Read as decimals, 600 to 777 are sticky modes that nobody means.
+    if re.fullmatch("[67][0-7][0-7]", str(mode)):
+        raise MockcorpError(f"{path}: a mode is octal, so write 0o{mode} and not {mode}")
