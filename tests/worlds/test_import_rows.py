@@ -94,6 +94,17 @@ def test_a_table_without_custom_fields_says_what_it_left_out(load):
     assert any(notice.startswith('Replaced 1 id from "id"') for notice in done.notices)
 
 
+def test_a_wrong_set_value_is_one_problem_and_hides_no_other(load):
+    rows = "".join(f"Firm {n},DE\n" for n in range(30))
+    with pytest.raises(ImportRefused) as refused:
+        load(f"Name,Country\n{rows}Last,Atlantis\n", values={"tier": "gold", "owner": "Nemo"})
+    assert sorted((one.row, one.column) for one in refused.value.problems) == [
+        (2, "--set owner_id"),
+        (2, "--set tier"),
+        (32, "Country"),
+    ]
+
+
 def test_columns_can_be_mapped_and_values_set(load):
     done = load(
         "Firma,Status,Secret,City\nAcme,Hot,x,\nZenith,Cold,y,Lyon\n",

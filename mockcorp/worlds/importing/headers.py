@@ -12,7 +12,7 @@ from mockcorp.kit.columns import REQUIRED, Field
 from mockcorp.kit.records import Record
 from mockcorp.text import fold, quote
 from mockcorp.worlds.importing.options import Options
-from mockcorp.worlds.importing.report import Report
+from mockcorp.worlds.importing.report import SET, Report
 from mockcorp.worlds.importing.sheets import Sheet, is_blank, letter_of
 
 CUSTOM, SKIP = "custom", "skip"
@@ -165,7 +165,7 @@ def lay_out(sheet: Sheet, words: Vocabulary, options: Options, report: Report) -
         )
     for text, value in options.values.items():
         name = words.field_named(text, "--set")
-        column = layout.fields.setdefault(name, Column(f"--set {name}", [None] * len(layout.rows)))
+        column = layout.fields.setdefault(name, Column(SET + name, [None] * len(layout.rows)))
         column.cells = [value if is_blank(cell) else cell for cell in column.cells]
     if words.main and words.main not in layout.fields:
         report.problem(

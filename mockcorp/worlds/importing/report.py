@@ -7,6 +7,8 @@ from mockcorp.errors import MockcorpError
 from mockcorp.text import quote
 
 SHOWN = 20
+SET = "--set "
+"""Begins the header of a column that only the option fills."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,13 @@ class Report:
         return ImportRefused(self.file, self.problems)
 
     def stop_on_problems(self) -> None:
-        if self.problems:
-            raise ImportRefused(self.file, sorted(self.problems, key=lambda one: one.row or 0))
+        distinct: dict[object, Problem] = {}
+        for number, one in enumerate(sorted(self.problems, key=lambda one: one.row or 0)):
+            # A wrong option is one mistake, however many rows it would have filled.
+            is_set = (one.column or "").startswith(SET)
+            distinct.setdefault((one.column, one.message) if is_set else number, one)
+        if distinct:
+            raise ImportRefused(self.file, list(distinct.values()))
 
 
 def counted(number: int, noun: str) -> str:
