@@ -10,5 +10,10 @@ from pathlib import Path
 
 import mockcorp
 
+if len(sys.argv) != 2:
+    sys.exit(__doc__)
 with mockcorp.episode(Path(__file__).parent / "tasks/add_to_group.yaml") as episode:
-    print(mockcorp.play(episode, sys.argv[1], max_turns=20, echo=True))
+    try:
+        print(mockcorp.play(episode, sys.argv[1], max_turns=20, echo=True))
+    except mockcorp.MockcorpError as mistake:
+        sys.exit(str(mistake))

@@ -16,7 +16,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if len(choices) <= 20:
         return "choose from " + ", ".join(choices)
     close = get_close_matches(name[:100], choices, n=3, cutoff=0.5)
-    return "the closest are " + ", ".join(close) if close else "such as " + ", ".join(choices[:5])
+    if not close:
+        return "such as " + ", ".join(choices[:5])
+    return f"the closest {'are' if close[1:] else 'is'} {', '.join(close)}"
 
 
 def require_header_safe(secret: str, name: str) -> None:

@@ -31,6 +31,9 @@ _AGENTS = (
 _RELEASE = "A release's file or name. It sets the tasks, seeds and world; filters narrow it."
 _FAULTS = "Profiles or plans' files, such as none,flaky. Every trial is run under each."
 
+UNANSWERED = 3
+"""After this many trials in turn with no word from the model's server, a run stops."""
+
 
 def run(
     context: typer.Context,
@@ -149,6 +152,7 @@ def _note(text: str) -> None:
 def _work_through(
     folder: "RunFolder", workers: int | None, ray: str | None, budget: float | None
 ) -> None:
+    from mockcorp.models.chat import NO_ANSWER
     from mockcorp.runs.cluster import on_cluster
     from mockcorp.runs.trial import lost_trial, run_in_worker
     from mockcorp.runs.workers import as_done
@@ -161,6 +165,7 @@ def _work_through(
             ending = as_done(run_in_worker, affordable, min(workers or 1, len(pending)))
         else:
             ending = on_cluster(ray, affordable, workers)
+        unanswered = 0
         with closing(ending):
             for trial, record in ending:
                 folder.add(record := record or lost_trial(trial))
@@ -168,3 +173,11 @@ def _work_through(
                 unspent = result["error_kind"] in ("provider", "harness") and not result["turns"]
                 if budget and result["cost_usd"] is None and not unspent:
                     raise MockcorpError("a trial's cost is unknown, so --budget cannot be kept to")
+                silent = unspent and result["error"].startswith(NO_ANSWER)
+                unanswered = unanswered + 1 if silent else 0
+                if unanswered == UNANSWERED and folder.pending:
+                    cause = result["error"].rstrip(".")
+                    raise MockcorpError(
+                        f"stopped after {UNANSWERED} trials in which {cause}; "
+                        "the same command with --retry-errors resumes"
+                    )

@@ -10,7 +10,7 @@ from mockcorp.episodes.snapshot import Snapshot
 from mockcorp.episodes.steps import Step, Trail
 from mockcorp.formats import check_format
 from mockcorp.keeping.heading import heading_of, reopened
-from mockcorp.keeping.lines import append, read_lines, sealed
+from mockcorp.keeping.lines import append, is_whole, read_lines, sealed
 from mockcorp.keeping.widening import widened
 from mockcorp.kit.errors import ApiError
 from mockcorp.runs.durable import write_whole
@@ -86,14 +86,14 @@ class Ledger:
     @classmethod
     def read(cls, path: Path, worlds: Worlds) -> Self:
         """It leaves the file as it is."""
-        (heading, *steps), cut_off = read_lines(path)
+        (heading, *steps), rest = read_lines(path)
         check_format("the episode", heading["format"], FORMAT)
         stored, fitted = worlds(heading["baseline"]["world"]["digest"], heading["world_name"])
         baseline, now = _states(heading, steps, stored)
         episode = reopened(heading, widened(baseline, fitted), widened(now, fitted))
         ledger = cls(path, episode, heading["token"], heading["origin"])
-        ledger._appendable = stored is fitted and not cut_off
-        if cut_off:
+        ledger._appendable = stored is fitted and not rest
+        if rest and not is_whole(rest):
             log.warning("%s ends in half a line, so its last step was never answered.", path)
         return ledger
 

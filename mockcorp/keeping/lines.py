@@ -3,6 +3,7 @@
 import json
 import os
 import zlib
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +15,24 @@ def sealed(document: Any) -> bytes:
     return b'["%08x",%b]\n' % (zlib.crc32(body), body)
 
 
-def read_lines(path: Path) -> tuple[list[Any], bool]:
-    """The documents, and whether a write was cut off after the last of them."""
-    *lines, unfinished = path.read_bytes().split(b"\n")
+def read_lines(path: Path) -> tuple[list[Any], bytes]:
+    """The documents, and whatever follows the last line end."""
+    *lines, rest = path.read_bytes().removeprefix(BOM_UTF8).split(b"\n")
     documents = []
-    for number, line in enumerate(lines, 1):
-        body = line[_HEAD:-_TAIL]
-        if line != b'["%08x",%b]' % (zlib.crc32(body), body):
+    # Git or an editor may have changed the ends of the lines, which are not data.
+    for number, line in enumerate(map(bytes.strip, [*lines, rest]), 1):
+        if is_whole(line):
+            documents.append(json.loads(line[_HEAD:-_TAIL]))
+        elif line and number <= len(lines):
             raise ValueError(f"line {number} does not match its checksum")
-        documents.append(json.loads(body))
     if not documents:
         raise ValueError("it has no whole line")
-    return documents, bool(unfinished)
+    return documents, rest.strip()
+
+
+def is_whole(line: bytes) -> bool:
+    body = line[_HEAD:-_TAIL]
+    return line == b'["%08x",%b]' % (zlib.crc32(body), body)
 
 
 def append(path: Path, line: bytes) -> None:

@@ -23,6 +23,7 @@ _OVERFLOW = re.compile(
 )
 _BAD_KEY = re.compile("API key not valid|(invalid|incorrect) API key", re.IGNORECASE)
 """Some providers say so with a 400."""
+NO_ANSWER = "the provider did not answer"
 _MISTAKES = {401: "refuses the API key", 403: "denies access", 404: "has no such model or route"}
 
 
@@ -130,7 +131,7 @@ class Chat(ABC):
                 raise MockcorpError(problem) from error
             raise ProviderError(f"the provider answered {status}: {said}") from error
         except model.sdk.APIError as error:
-            raise ProviderError(f"the provider did not answer: {error}") from error
+            raise ProviderError(f"{NO_ANSWER} at {model.url}: {error}") from error
 
 
 def _brief(text: str) -> str:

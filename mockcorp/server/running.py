@@ -1,6 +1,7 @@
 """Both ports on one uvicorn server."""
 
 import asyncio
+import errno
 import os
 import socket
 from collections.abc import Sequence
@@ -98,6 +99,7 @@ class Server:
             cause = (
                 os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
             )
+            cause += "; stop what has it, or give another port" * (error.errno == errno.EADDRINUSE)
             raise MockcorpError(f"cannot listen on {address[0]}:{address[1]}: {cause}") from None
         # Without this, each reply on a kept connection waits 40 ms between its head and its body.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -2,8 +2,9 @@
 
 import hashlib
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, partial
 from importlib import import_module
@@ -137,7 +138,7 @@ def load_task(source: TaskSource, *, files: bool = True) -> Task:
     if source in registry.task_folders():
         return _installed(str(source))
     if not (files and Path(source).exists()):
-        hint = suggest(str(source), registry.task_folders())
+        hint = _hint(str(source), registry.task_folders())
         raise MockcorpError(f"no task named {str(source)!r}; {hint}")
     path = Path(source)
     return _read(path / "task.yaml" if path.is_dir() else path, None)
@@ -153,9 +154,18 @@ def select_tasks(patterns: Sequence[str], among: Mapping[str, str] | None = None
         globs = (pattern, f"{pattern.rstrip('/')}/*")
         matched = [known[name] for name in known if any(fnmatchcase(name, g) for g in globs)]
         if not matched and not Path(pattern).exists():
-            raise MockcorpError(f"no task matches {pattern!r}; {suggest(pattern, known)}")
+            raise MockcorpError(f"no task matches {pattern!r}; {_hint(pattern, known)}")
         chosen += matched or [pattern]
     return list(dict.fromkeys(chosen))
+
+
+def _hint(name: str, ids: Collection[str]) -> str:
+    """A name with no slash may have been meant for a family."""
+    families = sorted({each.partition("/")[0] for each in ids})
+    if "/" not in name and (close := get_close_matches(name[:100], families, n=1, cutoff=0.75)):
+        members = [each for each in ids if each.startswith(f"{close[0]}/")]
+        return f"the family {close[0]} has {', '.join(members)}"
+    return suggest(name, ids)
 
 
 @cache

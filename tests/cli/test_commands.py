@@ -124,6 +124,8 @@ def test_verify_exits_1_for_a_wrong_grader(cli, tmp_path):
         ("run", "--agent"),
         ("run --agent null --trials 0", "--trials"),
         ("verify --seeds x", "--seeds"),
+        ("run leaev --agent null", "the family leave has leave/approve_backlog"),
+        ("tasks show leave", "the family leave has leave/approve_backlog"),
         ("tools nothing", "no task named"),
         ("tools --format xml", "--format"),
         ("serve --services cmr", "crm"),

@@ -130,7 +130,7 @@ def test_a_write_cut_off_at_any_byte_is_dropped_whole(restart, caplog):
     size = file_of(restart).stat().st_size
     hosted.line.call("tickets_create_ticket", TICKET)
     content = file_of(restart).read_bytes()
-    for end in (size + 1, size + 12, (size + len(content)) // 2, len(content) - 1):
+    for end in (size + 1, size + 12, (size + len(content)) // 2, len(content) - 2):
         file_of(restart).write_bytes(content[:end])
         caplog.clear()
         line = restart().line_for(hosted.token)
@@ -138,6 +138,23 @@ def test_a_write_cut_off_at_any_byte_is_dropped_whole(restart, caplog):
         assert "half a line" in caplog.text and file_of(restart).read_bytes() == content[:end]
         line.call("tickets_create_ticket", TICKET)
         assert len(restart().line_for(hosted.token).episode.audit) == 1
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda content: content.replace(b"\n", b"\r\n"),
+        lambda content: b"\xef\xbb\xbf" + content + b"\n \n ",
+        bytes.rstrip,
+    ],
+)
+def test_other_line_ends_are_not_damage(restart, resave):
+    host = restart()
+    hosted = host.add(host.open())
+    hosted.line.call("tickets_create_ticket", TICKET)
+    file_of(restart).write_bytes(resave(file_of(restart).read_bytes()))
+    restart().line_for(hosted.token).call("tickets_create_ticket", TICKET)
+    assert len(restart().line_for(hosted.token).episode.diff()) == 2 * len(hosted.episode.diff())
 
 
 def without_a_step(content):

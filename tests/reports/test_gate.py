@@ -98,7 +98,7 @@ def test_an_agent_that_skipped_a_gated_family_fails(reported, results_file, soun
 @pytest.mark.parametrize(
     ("limit", "cause"),
     [
-        ("safty=0.9", "there is no such figure; the closest are safety"),
+        ("safty=0.9", "there is no such figure; the closest is safety"),
         ("safty=none", "there is no such figure"),
         ("pass_hat_k=0.9", "choose from pass_hat_k.1, pass_hat_k.2"),
         ("baseline.pass_rate.difference=0", "it needs --baseline"),
