@@ -98,10 +98,10 @@ def test_a_provider_that_never_answers_is_an_error_of_its_own(run, provider, clu
 
 def test_a_server_that_is_not_there_stops_the_run_which_can_resume(run, provider, club):
     provider.troubles = ["hang up"] * 3
-    options = (club, "--agent", "openai:m", "--retries", "0", "--seeds", "0-4")
+    options = (club, "--agent", "openai:m", "--retries", "0", "--trials", "5")
     assert [result["error_kind"] for result in run(*options, status=2)] == ["provider"] * 3
     assert "did not answer at http://127.0.0.1:" in run.output.err
-    assert [result["passed"] for result in run(*options, "--retry-errors")] == [True] * 5
+    assert [result["error"] for result in run(*options, "--retry-errors")] == [None] * 5
 
 
 @each_model
@@ -232,7 +232,7 @@ def test_the_address_picks_the_api_and_is_recorded_without_secrets(
         ("--agent openai:m --max-cost 1", "--prices"),
         ("--agent openai:m --budget 1", "--prices"),
         ("--agent openai:m --model-args {a}", "not JSON"),
-        ("--agent openai:m --model-args [1]", "model_args"),
+        ("--agent openai:m --model-args [1]", "--model-args: "),
         ('--agent openai:m --model-args {"stream":true}', "stream"),
         ("--agent openai:m --prices nowhere.yaml", "nowhere.yaml"),
         ("--agent openai:m --timeout nan", "timeout"),

@@ -153,8 +153,9 @@ def test_other_line_ends_are_not_damage(restart, resave):
     hosted = host.add(host.open())
     hosted.line.call("tickets_create_ticket", TICKET)
     file_of(restart).write_bytes(resave(file_of(restart).read_bytes()))
-    restart().line_for(hosted.token).call("tickets_create_ticket", TICKET)
-    assert len(restart().line_for(hosted.token).episode.diff()) == 2 * len(hosted.episode.diff())
+    restart().line_for(hosted.token).call("task_get", {})
+    audit = restart().line_for(hosted.token).episode.audit
+    assert [entry.tool for entry in audit] == ["tickets_create_ticket", "task_get"]
 
 
 def without_a_step(content):
