@@ -27,7 +27,7 @@ def seconds(workers: int, *shares: list[str]) -> float:
             )
             for number, tasks in enumerate(shares)
         ]
-        assert not any([run.wait() for run in runs])
+        assert {run.wait() for run in runs} == {0}
         return perf_counter() - began
 
 

@@ -96,12 +96,15 @@ def test_a_provider_that_never_answers_is_an_error_of_its_own(run, provider, clu
     assert (result["error_kind"], result["limit"]) == ("provider", None)
 
 
-def test_a_server_that_is_not_there_stops_the_run_which_can_resume(run, provider, club):
+def test_a_server_that_is_not_there_stops_the_run_which_can_resume(
+    run, provider, solution_of, club
+):
+    provider.follow(solution_of(club))
     provider.troubles = ["hang up"] * 3
     options = (club, "--agent", "openai:m", "--retries", "0", "--trials", "5")
     assert [result["error_kind"] for result in run(*options, status=2)] == ["provider"] * 3
     assert "did not answer at http://127.0.0.1:" in run.output.err
-    assert [result["error"] for result in run(*options, "--retry-errors")] == [None] * 5
+    assert [result["passed"] for result in run(*options, "--retry-errors")] == [True] * 5
 
 
 @each_model
