@@ -56,20 +56,28 @@ def _service_owners() -> Mapping[str, Package]:
 @cache
 @uncollected()
 def services() -> Mapping[str, "Service"]:
+    from mockcorp.kit.service import Service
+
     found: dict[str, Service] = {}
-    prefixes: dict[str, str] = {}
     for name, package in _service_owners().items():
         where = f"{package.name}.services.{name}"
         if name in RESERVED or not (name.isascii() and name.isalnum() and name.islower()):
             raise MockcorpError(f"{where}: {naming_rule()}")
         exported: Any = getattr(package.load(f"services.{name}"), "service", None)
-        if getattr(exported, "name", None) != name:
+        if not isinstance(exported, Service) or exported.name != name:
             raise MockcorpError(f"{where} must export `service`, a Service named {name!r}")
         found[name] = exported
-        for table, prefix in ((m.qualified_name, m.prefix) for m in found[name].models):
-            if (other := prefixes.setdefault(prefix, table)) != table:
-                raise MockcorpError(f"{other} and {table} both have the id prefix {prefix}")
+    _require_coherent(found)
     return found
+
+
+def _require_coherent(found: Mapping[str, "Service"]) -> None:
+    from mockcorp.kit.coherence import slips
+
+    owners = _service_owners()
+    homes = {f"{owners[name].name}.services.{name}": each for name, each in found.items()}
+    for name, (text, problem) in slips(homes):
+        raise MockcorpError(f"{owners[name].place_of(text, f'services/{name}')}: {problem}")
 
 
 def naming_rule() -> str:
@@ -159,9 +167,13 @@ def world_builders() -> list[tuple[str, Callable[["Stage"], None]]]:
     builders = []
     for package in packages():
         present = package.modules("seeds")
-        order = package.load("seeds.company").ORDER if "company" in present else present
+        company = package.load("seeds.company") if "company" in present else None
+        order = getattr(company, "ORDER", present)
         modules = {name: package.load(f"seeds.{name}") for name in order if name in present}
-        builders += [(name, m.build) for name, m in modules.items() if hasattr(m, "build")]
+        for name, module in modules.items():
+            if build := getattr(module, "build", None):
+                blamed = package.blamed(f"cannot build {module.__name__}")
+                builders.append((name, build if package == BUILT_IN else blamed(build)))
     return builders
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy.orm import MappedColumn, mapped_column
 
+from mockcorp.errors import MockcorpError
 from mockcorp.kit import values
 from mockcorp.state.tables import Storage, decode, encode
 from mockcorp.text import instant, plain
@@ -85,6 +86,13 @@ _KINDS: list[tuple[type, Storage, Any, Any]] = [
 REQUIRED: Any = object()
 
 
+def unstorable(name: str) -> MockcorpError:
+    return MockcorpError(
+        f"the column {name} must be Mapped[...] of str, int, float, bool, Decimal, date, "
+        "datetime, list[str] or a StrEnum"
+    )
+
+
 def column(
     doc: str = "",
     *,
@@ -158,9 +166,10 @@ class Field:
             storage, python_type = "plain", declared.type.enum_class
             accepts: Any = python_type
         else:
-            _, storage, python_type, accepts = next(
-                kind for kind in _KINDS if isinstance(declared.type, kind[0])
-            )
+            kind = next((kind for kind in _KINDS if isinstance(declared.type, kind[0])), None)
+            if kind is None:
+                raise unstorable(declared.name)
+            _, storage, python_type, accepts = kind
         default = notes.pop("default", REQUIRED)
         if default is REQUIRED and (declared.nullable or storage == "json"):
             default = None if declared.nullable else ()

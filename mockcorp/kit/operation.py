@@ -10,12 +10,14 @@ from typing import Annotated, Any, get_type_hints
 
 from pydantic import Field, create_model
 
+from mockcorp.errors import MockcorpError, suggest
 from mockcorp.kit.arguments import Input
 from mockcorp.kit.records import Record
 from mockcorp.kit.schema import input_schema
 from mockcorp.toolsets.tool import Tool
 
 MAX_TOOL_NAME = 40
+_PATH_NAME = re.compile(r"\{(\w+)\}")
 _ADDING = ("create", "add", "draft", "join", "log", "request", "subscribe", "upload")
 
 Fields = dict[str, Any]
@@ -56,9 +58,9 @@ class Operation:
 
     def __post_init__(self) -> None:
         if len(self.name) > MAX_TOOL_NAME:
-            raise ValueError(f"{self.name} is longer than {MAX_TOOL_NAME} characters")
+            raise MockcorpError(f"{self.name} is longer than {MAX_TOOL_NAME} characters")
         if not self.description:
-            raise ValueError(f"{self.name} needs a docstring")
+            raise MockcorpError(f"{self.name} needs a docstring")
 
     @cached_property
     def name(self) -> str:
@@ -74,7 +76,7 @@ class Operation:
 
     @cached_property
     def path_names(self) -> list[str]:
-        return re.findall(r"\{(\w+)\}", self.route)
+        return _PATH_NAME.findall(self.route)
 
     @cached_property
     def arguments(self) -> type[Input]:
@@ -109,18 +111,47 @@ def _read_docstring(function: Callable[..., Any]) -> tuple[str, dict[str, str]]:
     return " ".join(description.split()), notes
 
 
+def type_of(function: Callable[..., Any], hints: dict[str, Any], name: str) -> Any:
+    """The type of a parameter, or of `return`, which the function must declare."""
+    if name not in hints:
+        missing = "a return type, after `->`" if name == "return" else f"a type for {name}"
+        raise MockcorpError(f"{function.__name__} needs {missing}")
+    return hints[name]
+
+
+def _parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    """Those after the context."""
+    if inspect.iscoroutinefunction(function):
+        raise MockcorpError(f"{function.__name__} cannot be async")
+    parameters = list(inspect.signature(function).parameters.values())
+    if not parameters:
+        raise MockcorpError(f"{function.__name__} needs a first parameter, for its context")
+    for each in parameters[1:]:
+        if each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
+            raise MockcorpError(f"{function.__name__} must take {each.name} by name")
+    return {each.name: each for each in parameters[1:]}
+
+
 def from_function(
     service: str, method: str, route: str, function: Callable[..., Any], **options: Any
 ) -> Operation:
     """Each parameter after the first is an argument, or a group of them if it is an `Input`."""
     description, notes = _read_docstring(function)
     hints = get_type_hints(function, include_extras=True)
-    parameters = dict(list(inspect.signature(function).parameters.items())[1:])
+    parameters = _parameters(function)
     groups = {
         name: hints[name]
         for name in parameters
-        if isinstance(hints[name], type) and issubclass(hints[name], Input)
+        if isinstance(type_of(function, hints, name), type) and issubclass(hints[name], Input)
     }
+    known = [name for name in parameters if name not in groups]
+    known += [name for group in groups.values() for name in group.model_fields]
+    for source, names in (("route", _PATH_NAME.findall(route)), ("docstring", notes)):
+        if unknown := [name for name in names if name not in known]:
+            raise MockcorpError(
+                f"the {source} of {function.__name__} names {unknown[0]!r}, which is not one of "
+                f"its arguments; {suggest(unknown[0], known)}"
+            )
 
     def declare() -> Fields:
         fields: Fields = {}
@@ -132,8 +163,6 @@ def from_function(
             for name, field in group.model_fields.items():
                 fields[name] = (field.annotation, described := copy(field))
                 described.description = notes.get(name, field.description)
-        if unknown := notes.keys() - fields.keys():
-            raise ValueError(f"{function.__name__} documents unknown arguments: {unknown}")
         return fields
 
     def run(ctx: Any, given: Input) -> Any:
@@ -143,7 +172,7 @@ def from_function(
             values[name] = group.model_construct(given.model_fields_set & members.keys(), **members)
         return function(ctx, **values)
 
+    returns = type_of(function, hints, "return")
     return Operation(
-        service, function.__name__, method, route, description, declare, run, hints["return"],
-        **options,
-    )  # fmt: skip
+        service, function.__name__, method, route, description, declare, run, returns, **options
+    )

@@ -3,21 +3,25 @@
 import inspect
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, ClassVar, TypeVar
 
 import sqlalchemy as sql
 from pydantic_core import core_schema
+from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, registry
 
+from mockcorp.errors import MockcorpError, suggest
 from mockcorp.kit.arguments import CustomField
-from mockcorp.kit.columns import ANNOTATION_TYPES, REQUIRED, Field, ListColumn
+from mockcorp.kit.columns import ANNOTATION_TYPES, REQUIRED, Field, ListColumn, unstorable
 from mockcorp.state.changes import STAMPS
 from mockcorp.state.loading import load_lazily
 from mockcorp.state.orm import WATCHER
 from mockcorp.state.tables import Row, service_of
 from mockcorp.text import plain
 
+T = TypeVar("T")
 MODELS: dict[str, type["Record"]] = {}
 """Every imported model, by its table's qualified name."""
 _SCHEMAS: defaultdict[str, sql.MetaData] = defaultdict(sql.MetaData)
@@ -50,7 +54,9 @@ class Record(DeclarativeBase):
     def __init_subclass__(
         cls, *, table: str, prefix: str, outward: bool = False, private: bool = False
     ) -> None:
-        if taken := inspect.get_annotations(cls).keys() & {*vars(Record), *Record.__annotations__}:
+        _check_names(table, prefix)
+        annotated = inspect.get_annotations(cls)
+        if taken := annotated.keys() & {*vars(Record), *Record.__annotations__}:
             raise TypeError(f"{table} cannot have a column named {min(taken)}: the kit uses it")
         service, _, cls.__tablename__ = table.partition(".")
         cls.qualified_name, cls.prefix = table, prefix
@@ -59,7 +65,15 @@ class Record(DeclarativeBase):
         cls.metadata = _SCHEMAS[service]
         # Without a rowid, storage order is id order, whatever order the rows were written in.
         cls.__table_args__ = {"info": {"service": service}, "sqlite_with_rowid": False}
-        super().__init_subclass__()
+        try:
+            super().__init_subclass__()
+        except ArgumentError as error:
+            # SQLAlchemy's own advice is for models that the kit could not serve.
+            if named := [
+                name for name in annotated if re.search(f"'{name}'|\\.{name}\"", str(error))
+            ]:
+                raise unstorable(named[0]) from error
+            raise
         declared = cls.metadata.tables[cls.__tablename__]
         cls.fields = {column.name: Field.of(column) for column in declared.columns}
         chosen = (field for name, field in cls.fields.items() if name not in {"id", *STAMPS})
@@ -114,6 +128,33 @@ class Record(DeclarativeBase):
 
 
 R = TypeVar("R", bound=Record)
+
+
+def _check_names(table: str, prefix: str) -> None:
+    if not re.fullmatch(r"\w+\.\w+", table):
+        raise MockcorpError(f"table: write <service>.<plural>, as in crm.accounts, not {table!r}")
+    if table in MODELS:
+        raise MockcorpError(f"table: {MODELS[table].__module__} has {table} already")
+    if not re.fullmatch(r"\w+", prefix):
+        raise MockcorpError(f"prefix: write letters, as in ACC, not {prefix!r}")
+
+
+def require_columns(model: type[Record], **options: Iterable[str]) -> None:
+    """Refuse a definition whose options name columns that the model lacks."""
+    for option, names in options.items():
+        for name in several(option, names):
+            if name not in model.fields:
+                hint = suggest(str(name), model.fields)
+                raise MockcorpError(
+                    f"{option}: {model.qualified_name} has no column {name!r}; {hint}"
+                )
+
+
+def several(option: str, names: Iterable[T]) -> Iterable[T]:
+    """A lone string would be taken for its letters."""
+    if isinstance(names, str) and names:
+        raise MockcorpError(f"{option}: write a list, as in [{names!r}]")
+    return names
 
 
 class WithCustomFields:

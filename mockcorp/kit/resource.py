@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, get_args, get_type_hint
 
 from pydantic import Field
 
+from mockcorp.errors import MockcorpError
 from mockcorp.kit import values
 from mockcorp.kit.columns import REQUIRED
 from mockcorp.kit.context import Condition, Context
 from mockcorp.kit.errors import Invalid
 from mockcorp.kit.indexes import equals_folded
-from mockcorp.kit.operation import Fields, Operation
+from mockcorp.kit.operation import Fields, Operation, type_of
 from mockcorp.kit.paging import Listing, Page, holds, page
-from mockcorp.kit.records import R, Record, merge_custom_fields
+from mockcorp.kit.records import R, Record, merge_custom_fields, require_columns, several
+from mockcorp.state.changes import STAMPS
 from mockcorp.text import plain
 
 if TYPE_CHECKING:
@@ -38,10 +40,13 @@ class _Filter:
 
 def _filters(model: type[Record], source: str | FilterFunction) -> Iterator[_Filter]:
     if not isinstance(source, str):
-        _, argument = inspect.signature(source).parameters
-        accepts = get_type_hints(source, include_extras=True)[argument]
+        names = list(inspect.signature(source).parameters)
+        if len(names) != 2:
+            raise MockcorpError(f"filters: {source.__name__} must take (ctx, value)")
+        accepts = type_of(source, get_type_hints(source, include_extras=True), names[1])
         yield _Filter(source.__name__, accepts, inspect.getdoc(source) or "", source)
         return
+    require_columns(model, filters=[source])
     field, column = model.fields[source], getattr(model, source)
 
     def compare(sign: Any) -> FilterFunction:
@@ -79,6 +84,8 @@ class Resource(Generic[R]):
     def __init__(
         self, service: "Service", model: type[R], path: str, noun: str | None, roles: Roles
     ) -> None:
+        if "{" in path:
+            raise MockcorpError(f"a resource's path has no arguments, as in /desks, not {path!r}")
         self.service, self.model, self.path, self.roles = service, model, path, roles
         self.noun = noun or model.noun.replace(" ", "_")
         self.id_name = f"{self.noun}_id"
@@ -104,8 +111,13 @@ class Resource(Generic[R]):
             sort: The default order, as in `-created_at`.
             slow: Whether a server should run it on a thread.
         """
-        self.model.index_order(sort.removeprefix("-"))
+        order = sort.removeprefix("-")
+        require_columns(self.model, search=search, sort=[order])
+        if self.model.fields[order].storage == "json" or self.model.fields[order].internal:
+            raise MockcorpError(f"sort: {order} is a list or is internal, so it gives no order")
+        self.model.index_order(order)
         plural = self.path.strip("/").replace("-", "_")
+        filters = list(several("filters", filters))
         offered = [made for source in filters for made in _filters(self.model, source)]
 
         def declare() -> Fields:
@@ -153,6 +165,14 @@ class Resource(Generic[R]):
             after: Gets the stored record, for side effects.
             slow: Whether a server should run it on a thread.
         """
+        self._require_settable(required=required, optional=optional)
+        columns, given = self.model.fields, {"id", *STAMPS, *required}
+        lacking = [n for n in columns if columns[n].default is REQUIRED and n not in given]
+        if lacking and not before:
+            raise MockcorpError(
+                f"required: a new {self.model.noun} needs {', '.join(lacking)}; "
+                "list that here, give it a default, or fill it in with `before`"
+            )
         optional = self._with_custom_fields(optional)
 
         def declare() -> Fields:
@@ -188,6 +208,7 @@ class Resource(Generic[R]):
             after: Gets the changed record and the old values, if anything changed.
             slow: Whether a server should run it on a thread.
         """
+        self._require_settable(fields=fields)
         fields = self._with_custom_fields(fields)
         columns = self.model.fields
         clearable = tuple(n for n in fields if columns[n].nullable or columns[n].storage == "json")
@@ -223,6 +244,12 @@ class Resource(Generic[R]):
         self._add(
             name, "PATCH", self.record_path, doc, declare, run, roles, edits=self.model, slow=slow
         )
+
+    def _require_settable(self, **options: Sequence[str]) -> None:
+        require_columns(self.model, **options)
+        for option, names in options.items():
+            if kept := {"id", *STAMPS}.intersection(names):
+                raise MockcorpError(f"{option}: the kit sets {min(kept)}, so no caller can")
 
     def _with_custom_fields(self, names: Sequence[str]) -> Sequence[str]:
         return [*names, "custom_fields"] if "custom_fields" in self.model.fields else names
@@ -263,7 +290,9 @@ class Resource(Generic[R]):
         **options: Any,
     ) -> None:
         options.setdefault("returns", self.model)
-        options["roles"] = frozenset((self.roles if roles is None else roles) or ())
+        options["roles"] = frozenset(
+            several("roles", (self.roles if roles is None else roles) or ())
+        )
         self.service.add(
             Operation(self.service.name, name, method, route, doc, declare, run, **options)
         )

@@ -1,16 +1,18 @@
 """A service: its models, its operations, and how they are shown and connected."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_type_hints
 
+from mockcorp.errors import MockcorpError
 from mockcorp.kit.actor import Actor
 from mockcorp.kit.context import Condition, Context
 from mockcorp.kit.harmless import Example, Harmless
-from mockcorp.kit.operation import Operation, from_function
-from mockcorp.kit.records import MODELS, R, Record
+from mockcorp.kit.operation import Operation, from_function, type_of
+from mockcorp.kit.records import MODELS, R, Record, require_columns, several
 from mockcorp.kit.resource import Resource
 from mockcorp.state.store import Store
 from mockcorp.state.tables import Row
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 Identify = Callable[[Store, str], Actor | None]
+_ROUTE = re.compile(r"(/([^{}<>?#\s]|\{\w+\})*)?")
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,16 @@ def _registering(register: Callable[[Any], object]) -> Callable[[F], F]:
     return decorate
 
 
+def _require_shape(name: str, returns: Any) -> None:
+    """The OpenAPI entry has to say what a reply holds."""
+    if returns in (dict, list, tuple, set, bytes, object):
+        raise MockcorpError(
+            f"{name} cannot return a plain {returns.__name__}; return a record, a Page or an Output"
+        )
+    for inner in get_args(returns):
+        _require_shape(name, inner)
+
+
 class Service:
     def __init__(self, name: str, description: str) -> None:
         self.name, self.description = name, description
@@ -72,10 +85,13 @@ class Service:
         return [MODELS[name] for name in sorted(MODELS) if name.startswith(f"{self.name}.")]
 
     def add(self, operation: Operation) -> None:
+        if not _ROUTE.fullmatch(operation.route):
+            raise MockcorpError(f"write a route as in /desks/{{desk_id}}, not {operation.route!r}")
+        _require_shape(operation.name, operation.returns)
         for other in self.operations.values():
             same_route = (other.method, other.route) == (operation.method, operation.route)
             if same_route or other.name == operation.name:
-                raise ValueError(f"{operation.name} has the name or the route of {other.name}")
+                raise MockcorpError(f"{operation.name} has the name or the route of {other.name}")
         self.operations[operation.name] = operation
 
     def resource(
@@ -118,7 +134,7 @@ class Service:
     def _operation(
         self, method: str, route: str, roles: Iterable[str], **options: Any
     ) -> Callable[[F], F]:
-        options["roles"] = frozenset(roles)
+        options["roles"] = frozenset(several("roles", roles))
         return _registering(
             lambda function: self.add(from_function(self.name, method, route, function, **options))
         )
@@ -134,6 +150,7 @@ class Service:
         changes are the world's. It must empty the column or move it forward. The clock is on its
         way to `until`, which may be years off, so whatever repeats has to skip ahead.
         """
+        require_columns(model, due=[due], actor=[actor])
 
         def register(function: Callable[..., Any]) -> None:
             name = f"{self.name}_{function.__name__}"
@@ -149,7 +166,8 @@ class Service:
         """Add a field to the model's replies, computed by a function of `(ctx, record)`."""
 
         def register(function: Callable[..., Any]) -> None:
-            annotation = get_type_hints(function)["return"]
+            annotation = type_of(function, get_type_hints(function), "return")
+            _require_shape(function.__name__, annotation)
             doc = inspect.getdoc(function) or ""
             extra = Extra(function.__name__, doc, annotation, function, detail)
             self.extras.setdefault(model, []).append(extra)
@@ -177,6 +195,7 @@ class Service:
         withdrawn: bool = False,
     ) -> Callable[[F], F]:
         """Declare a `Harmless` change. The function gives `verify` an example to try, or None."""
+        require_columns(model, fields=fields, where=where or (), about=about)
         rule = Harmless(
             table=model.qualified_name,
             fields=tuple(fields),

@@ -101,6 +101,10 @@ def test_a_users_files_are_never_replaced(tmp_path):
         ("services/crm/__init__.py", "", "mockcorp and acme both have the service crm"),
         ("services/fleet/__init__.py", "", "acme.services.fleet must export `service`"),
         ("services/fleet/__init__.py", "import nowhere", "cannot load acme.services.fleet"),
+        ("services/fleet/__init__.py", "\nfleet", "fleet/__init__.py, line 2: NameError: name"),
+        ("services/fleet/__init__.py", "\nif", "fleet/__init__.py, line 2: invalid syntax"),
+        ("services/__init__.py", "1 / 0", "services/__init__.py, line 1: ZeroDivisionError"),
+        ("__init__.py", "1 / 0", "acme/__init__.py, line 1: ZeroDivisionError"),
         ("tasks/leave/approve_backlog/task.yaml", "", "both have the task leave/approve_backlog"),
     ],
 )
@@ -112,3 +116,21 @@ def test_a_broken_extension_gets_one_line(tmp_path, file, text, problem):
     done = python("-m", "mockcorp", "tasks", cwd="/", status=2, MOCKCORP_EXTENSIONS=package)
     assert problem in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "problem", "lines"),
+    [
+        ("\nfleet", "line 2: NameError", 1),
+        ("def build(stage):\n    stage.nothing", "line 2: AttributeError", 2),
+    ],
+)
+def test_a_broken_seed_is_named_with_its_line(tmp_path, text, problem, lines):
+    seed = tmp_path / "acme" / "seeds" / "fleet.py"
+    seed.parent.mkdir(parents=True)
+    seed.write_text(text)
+    (tmp_path / "acme" / "__init__.py").touch()
+    check = ("-m", "mockcorp", "world", "check", "--world", "startup")
+    done = python(*check, cwd="/", status=2, MOCKCORP_EXTENSIONS=tmp_path / "acme")
+    assert f"{seed}, {problem}" in done.stderr
+    assert len(done.stderr.splitlines()) == lines
