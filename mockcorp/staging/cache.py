@@ -101,6 +101,10 @@ def from_disk(name: str, seed: int, watch: Watch | None = None) -> World:
             if folder.exists():
                 log.warning("Rebuilding %s: %s", folder, error)
                 shutil.rmtree(folder, ignore_errors=True)
+        # A mistake in what the build reads is then the only line that is printed.
+        registry.read_profile(registry.world_profile(name))
+        registry.services()
+        registry.world_builders()
         log.info("Building the %s company. It is cached for next time.", name)
         world = build_world(name, seed, watch)
         try:

@@ -106,3 +106,11 @@ def test_a_killed_build_leaves_no_world_and_holds_up_no_other(tmp_path, moment):
     assert cached_digests(tmp_path) == []
     digest = start(tmp_path).communicate(timeout=600)[0].split()[-1]
     assert cached_digests(tmp_path) == [digest] == [mockcorp.episode(world="startup").world.digest]
+
+
+def test_a_bad_profile_is_refused_before_a_build_is_announced(builds, tmp_path, caplog):
+    caplog.set_level("INFO", "mockcorp")
+    (tmp_path / "b.yaml").write_text("name: B\npeple: 3")
+    with pytest.raises(mockcorp.MockcorpError, match="peple"):
+        cache.from_disk(str(tmp_path / "b.yaml"), 0)
+    assert caplog.text == ""
