@@ -143,8 +143,7 @@ def _matchers(path: str, fields: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(value, m.OneOf):
             return m.OneOf(options=tuple(stored(name, option) for option in value.options))
         if name == "mode" and not isinstance(value, m.Anything):
-            if not isinstance(value, int) or not 0 <= value <= 0o7777:
-                raise MockcorpError(f"{path}: a mode is a number such as 0o640")
+            files.check_mode(path, value)
             return f"{value:04o}"
         if name == "type" and isinstance(value, str) and value not in ("file", "folder", "link"):
             raise MockcorpError(f"{path}: a type is file, folder or link")

@@ -2,11 +2,13 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
+from mockcorp.errors import MockcorpError
 from mockcorp.state.store import Overlay, Store
 from mockcorp.state.tables import DISKS, FILES, Row
 from mockcorp.text import instant
@@ -104,3 +106,11 @@ def disk_of(overlay: Overlay) -> int:
 def current_tree(store: Store) -> Tree:
     """With what the open transaction has changed."""
     return {row["id"]: row for row in store.rows(FILES)}
+
+
+def check_mode(path: str, mode: int) -> None:
+    if not isinstance(mode, int) or not 0 <= mode <= 0o7777:
+        raise MockcorpError(f"{path}: a mode is a number from 0 to 0o7777, such as 0o640")
+    # Read as decimals, 600 to 777 are sticky modes that nobody means.
+    if re.fullmatch("[67][0-7][0-7]", str(mode)):
+        raise MockcorpError(f"{path}: a mode is octal, so write 0o{mode} and not {mode}")

@@ -1,6 +1,5 @@
 """What a task's fixture fills the workspace with."""
 
-import re
 from datetime import datetime, timedelta
 
 from mockcorp.errors import MockcorpError
@@ -53,7 +52,7 @@ class Files:
     ) -> None:
         if not isinstance(path, str) or not files.is_key(path) or files.is_scratch(path):
             raise MockcorpError(f"{path!r}: a path is text relative to {ROOT}, like etc/app.conf")
-        _check_mode(path, mode)
+        files.check_mode(path, mode)
         if at is not None and not (isinstance(at, datetime) and at.tzinfo):
             raise MockcorpError(f"{path}: `at` is a datetime with a time zone, such as stage.now")
         for name in files.folders_above(path):
@@ -73,11 +72,3 @@ class Files:
             raise MockcorpError(f"{path} does not fit on a disk of {self._disk:,} bytes")
         self._tree[path] = row
         self._store.put((FILES, path), row)
-
-
-def _check_mode(path: str, mode: int) -> None:
-    if not isinstance(mode, int) or not 0 <= mode <= 0o7777:
-        raise MockcorpError(f"{path}: a mode is a number from 0 to 0o7777, such as 0o640")
-    # Read as decimals, 600 to 777 are sticky modes that nobody means.
-    if re.fullmatch("[67][0-7][0-7]", str(mode)):
-        raise MockcorpError(f"{path}: a mode is octal, so write 0o{mode} and not {mode}")

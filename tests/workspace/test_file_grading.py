@@ -154,6 +154,8 @@ def test_a_ticket_answered_before_the_repair_scores_nothing(box, solution_of):
         ('files.added("in")', "not a new path"),
         ('files.added("../up")', "not a new path"),
         ('files.changed("in", mode="644")', "a mode is a number"),
+        ('files.changed("in", mode=644)', "write 0o644 and not 644"),
+        ('files.allow_changed("bin/*", mode=755)', "write 0o755 and not 755"),
         ('files.changed("in", owner="ops")', "no field 'owner'"),
         ('files.allow_removed("*.tmp")', "no path matches"),
         ('files.behaves("x", "true", given={"/etc/passwd": ""})', "not a path in the workspace"),
