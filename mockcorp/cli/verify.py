@@ -41,6 +41,7 @@ def verify(
     from mockcorp.taskkit.selecting import fitting
     from mockcorp.taskkit.task import load_task
     from mockcorp.verify.proof import combine
+    from mockcorp.worlds.importing.report import counted
 
     chosen = options.chosen_tasks(tasks, tasks_dir, family, trait, service, split)
     numbers = parse_seeds(seeds)
@@ -58,9 +59,9 @@ def verify(
         print(json.dumps([_as_dict(proof) for proof in proofs], indent=2))
     else:
         holding, variants = sum(p.holds for p in proofs), sum(p.tried.total() for p in proofs)
-        say(
-            f"{holding} of {len(proofs)} graders hold on {len(numbers)} seeds ({variants} variants)"
-        )
+        graders = "grader holds" if len(proofs) == 1 else "graders hold"
+        tried = f"{counted(len(numbers), 'seed')} ({counted(variants, 'variant')})"
+        say(f"{holding} of {len(proofs)} {graders} on {tried}")
     if not all(proof.holds for proof in proofs):
         raise typer.Exit(1)
 
@@ -73,8 +74,10 @@ def _prove(job: tuple[str, int, str, int, bool]) -> "Proof":
 
 
 def _show(proof: "Proof") -> None:
+    from mockcorp.worlds.importing.report import counted
+
     mark, style = ("✓", "green") if proof.holds else ("✗", "red")
-    say(f"{mark} {proof.task}: {proof.tried.total()} variants", style)
+    say(f"{mark} {proof.task}: {counted(proof.tried.total(), 'variant')}", style)
     for problem in proof.problems[:SHOWN]:
         say(f"    {problem}")
     if len(proof.problems) > SHOWN:

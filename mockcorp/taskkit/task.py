@@ -111,6 +111,9 @@ class Task:
         except Exception as error:
             if isinstance(error, SyntaxError) or own_frame(self.source, error):
                 raise blame(self.source, error) from error
+            if not (path := Path(self.source).with_name(f"{file}.py")).exists():
+                problem = f"{path} is missing; it must define the function {_CODE[file]}"
+                raise MockcorpError(problem) from None
             raise MockcorpError(f"{self.source}: cannot load {file}.py: {error}") from error
 
     def load_code(self) -> None:

@@ -105,7 +105,7 @@ def test_a_task_that_the_company_is_too_small_for_says_so(cli, folder, caplog):
         file.write("min_people: 500\n")
     reason = "custom/raise_tier needs a company of 500 people or more, and Halden Systems has 200"
     out, _ = cli("verify", "--tasks-dir", folder, "--quick", "--workers", 1)
-    assert "1 of 1 graders hold" in out and reason in caplog.text
+    assert "1 of 1 grader holds" in out and reason in caplog.text
     _, err = cli("verify", folder / "custom/raise_tier.yaml", status=2)
     assert err == f"mockcorp: {reason}\n"
     with pytest.raises(mockcorp.MockcorpError, match=reason):
@@ -152,3 +152,20 @@ def test_a_wrong_task_file_is_named_with_its_line(cli, tmp_path, ending, file, o
     out, err = cli("verify", source, "--quick", "--seeds", 0, "--workers", 1, status=status)
     assert re.search(rf"{re.escape(str(path))}, line {line}: ", out + err), out + err
     assert problem in out + err
+
+
+@pytest.mark.parametrize(
+    ("file", "function"),
+    [("fixture.py", "plant"), ("grader.py", "grade"), ("solution.py", "solve")],
+)
+def test_a_missing_task_file_is_named(cli, folder, file, function):
+    path = folder / "sales/move_leads" / file
+    path.unlink()
+    _, err = cli("verify", path.parent, status=2)
+    assert err == f"mockcorp: {path} is missing; it must define the function {function}\n"
+
+
+@pytest.mark.parametrize(("seeds", "words"), [("0", "1 seed"), ("0-1", "2 seeds")])
+def test_verify_counts_in_the_singular_and_the_plural(cli, folder, seeds, words):
+    out, _ = cli("verify", folder / "sales/move_leads", "--quick", "--seeds", seeds, "--workers", 1)
+    assert f"1 of 1 grader holds on {words} (" in out
