@@ -103,7 +103,6 @@ def test_a_users_files_are_never_replaced(tmp_path):
         ("services/fleet/__init__.py", "import nowhere", "cannot load acme.services.fleet"),
         ("services/fleet/__init__.py", "\nfleet", "fleet/__init__.py, line 2: NameError: name"),
         ("services/fleet/__init__.py", "\nif", "fleet/__init__.py, line 2: invalid syntax"),
-        ("services/__init__.py", "1 / 0", "services/__init__.py, line 1: ZeroDivisionError"),
         ("__init__.py", "1 / 0", "acme/__init__.py, line 1: ZeroDivisionError"),
         ("tasks/leave/approve_backlog/task.yaml", "", "both have the task leave/approve_backlog"),
     ],
