@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mockcorp.cli.output import say, show_table
+from mockcorp.counting import counted, some
 from mockcorp.releases.documents import (
     Candidates,
     Dropped,
@@ -21,7 +22,6 @@ from mockcorp.releases.documents import (
 )
 from mockcorp.releases.storing import write_stage
 from mockcorp.reports.layout import printable
-from mockcorp.worlds.importing.report import counted, some
 
 ROWS = 20
 

@@ -12,6 +12,7 @@ from mockcorp.cli.building import prepare
 from mockcorp.cli.options import Json, Seeds, Tasks, World, WorldSeed
 from mockcorp.cli.output import say, with_progress
 from mockcorp.collector import collect_seldom
+from mockcorp.counting import counted
 from mockcorp.runs.seeds import parse_seeds
 
 if TYPE_CHECKING:
@@ -41,7 +42,6 @@ def verify(
     from mockcorp.taskkit.selecting import fitting
     from mockcorp.taskkit.task import load_task
     from mockcorp.verify.proof import combine
-    from mockcorp.worlds.importing.report import counted
 
     chosen = options.chosen_tasks(tasks, tasks_dir, family, trait, service, split)
     numbers = parse_seeds(seeds)
@@ -74,8 +74,6 @@ def _prove(job: tuple[str, int, str, int, bool]) -> "Proof":
 
 
 def _show(proof: "Proof") -> None:
-    from mockcorp.worlds.importing.report import counted
-
     mark, style = ("✓", "green") if proof.holds else ("✗", "red")
     say(f"{mark} {proof.task}: {counted(proof.tried.total(), 'variant')}", style)
     for problem in proof.problems[:SHOWN]:

@@ -79,8 +79,8 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Add the rows of a file to a company. If any is wrong, nothing is imported."""
+    from mockcorp.counting import counted
     from mockcorp.worlds.importing import ImportRefused, import_rows
-    from mockcorp.worlds.importing.report import counted
 
     if out is None and not dry_run:
         raise MockcorpError("give --out DIR for the new world, or --dry-run to write nothing")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import ConfigDict
 
+from mockcorp.counting import some
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.formats import Document, parse, read_document
 from mockcorp.releases.documents import FORMAT, Member, Pattern, Patterns, Signal, Signals
@@ -16,7 +17,6 @@ from mockcorp.releases.progress import Track, untracked
 from mockcorp.releases.words import stem, telling
 from mockcorp.taskkit.task import Task
 from mockcorp.text import fold, quote
-from mockcorp.worlds.importing.report import some
 
 ALIKE = 0.25
 """The cosine from which a signal joins a pattern."""

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mockcorp.counting import some
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.releases.documents import Signal, Signals
 from mockcorp.releases.storing import kind_of, read_stage
@@ -18,7 +19,7 @@ from mockcorp.worlds.importing.decoding import decode
 from mockcorp.worlds.importing.files import read_content
 from mockcorp.worlds.importing.numbers import read_number
 from mockcorp.worlds.importing.options import Options
-from mockcorp.worlds.importing.report import ImportRefused, Report, some
+from mockcorp.worlds.importing.report import ImportRefused, Report
 from mockcorp.worlds.importing.sheets import Sheet, Unreadable, is_blank
 
 HEADERS = {

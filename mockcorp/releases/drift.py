@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from mockcorp.counting import some
 from mockcorp.errors import MockcorpError
 from mockcorp.releases.documents import Hashes, LockedWorld, Release
 from mockcorp.releases.hashing import PARTS, file_hashes, world_hashes
@@ -10,7 +11,6 @@ from mockcorp.releases.suite import Case
 from mockcorp.staging.cache import load_world
 from mockcorp.state.world import World
 from mockcorp.taskkit.task import load_task
-from mockcorp.worlds.importing.report import some
 
 SHOWN = 8
 

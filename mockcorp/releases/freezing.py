@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from mockcorp.counting import counted, some
 from mockcorp.releases.documents import Candidates, Demand, LockedInstance, Release, Rules
 from mockcorp.releases.panel import Item, Order
 from mockcorp.releases.screening import Screen
 from mockcorp.releases.selecting import Selection, select
 from mockcorp.releases.shares import Infeasible, targets_of
-from mockcorp.worlds.importing.report import counted, some
 
 
 def freeze(screened: Candidates, rules: Rules, name: str | None, notes: list[str]) -> Release:

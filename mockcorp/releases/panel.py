@@ -8,10 +8,10 @@ from math import fsum, isfinite
 from operator import attrgetter
 from pathlib import Path
 
+from mockcorp.counting import counted, some
 from mockcorp.errors import MockcorpError
 from mockcorp.reports.reading import read_all
 from mockcorp.reports.results import Result, grouped, mean
-from mockcorp.worlds.importing.report import counted, some
 
 Marks = Mapping[str, float]
 """By pilot: its pass rate, or its mean score where the results have no verdicts."""

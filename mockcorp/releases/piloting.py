@@ -10,6 +10,7 @@ from typing import Any
 
 from mockcorp.agents.scripted import AGENTS, PILOTS, slip_of
 from mockcorp.collector import collect_seldom
+from mockcorp.counting import counted
 from mockcorp.episodes.episode import Episode
 from mockcorp.errors import MockcorpError
 from mockcorp.releases.progress import Track, untracked
@@ -19,7 +20,6 @@ from mockcorp.runs.trial import FORMAT
 from mockcorp.runs.workers import spread
 from mockcorp.taskkit.task import load_task
 from mockcorp.workspace.shell import unavailable_for
-from mockcorp.worlds.importing.report import counted
 
 log = logging.getLogger(__name__)
 

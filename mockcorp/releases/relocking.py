@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from mockcorp.counting import some
 from mockcorp.errors import MockcorpError
 from mockcorp.releases.documents import LockedInstance, LockedTask, LockedWorld, Release
 from mockcorp.releases.drift import world_drift
@@ -11,7 +12,6 @@ from mockcorp.releases.hashing import file_hashes, world_hashes
 from mockcorp.releases.suite import Case
 from mockcorp.staging.cache import load_world
 from mockcorp.taskkit.task import load_task
-from mockcorp.worlds.importing.report import some
 
 
 def relock(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from mockcorp.counting import some
 from mockcorp.episodes.opening import MAX_SEED
 from mockcorp.errors import MockcorpError
 from mockcorp.releases.documents import (
@@ -24,7 +25,6 @@ from mockcorp.staging.cache import load_world
 from mockcorp.state.world import World
 from mockcorp.taskkit.task import load_task
 from mockcorp.workspace.shell import unavailable_for
-from mockcorp.worlds.importing.report import some
 
 
 def piloted_world(panel: Panel, name: str | None, seed: int | None) -> tuple[str, int]:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from mockcorp.counting import some
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.releases.documents import Rules
-from mockcorp.worlds.importing.report import some
 
 _TRACE = Fraction(1, 10**15)
 """The weight of a family that nobody asks for. It gets more than one only if no other can."""

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pydantic import ConfigDict
 
+from mockcorp.counting import some
 from mockcorp.errors import MockcorpError
 from mockcorp.formats import Document, parse, read_document
 from mockcorp.releases.documents import Mapped, Patterns, Weight, Weights
 from mockcorp.releases.storing import kind_of, read_stage
-from mockcorp.worlds.importing.report import some
 
 
 def weigh(clustered: Patterns, exponent: float = 1) -> Weights:

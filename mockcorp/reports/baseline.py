@@ -7,10 +7,10 @@ from math import fsum
 from operator import attrgetter
 from typing import Any
 
+from mockcorp.counting import some
 from mockcorp.reports.figures import Figures
 from mockcorp.reports.intervals import difference_interval
 from mockcorp.reports.results import INSTANCE_PARTS, Result, grouped, mean, passes
-from mockcorp.worlds.importing.report import some
 
 Pair = tuple[list[Result], list[Result]]
 """An instance's trials in the baseline, and now."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mockcorp.collector import uncollected
+from mockcorp.counting import some
 from mockcorp.errors import MockcorpError
 from mockcorp.reports import rates, reliability
 from mockcorp.reports.baseline import compare
@@ -19,7 +20,6 @@ from mockcorp.reports.provenance import add_provenance, caveats
 from mockcorp.reports.reading import Reading, read_all
 from mockcorp.reports.results import Result, grouped
 from mockcorp.reports.spend import add_spend
-from mockcorp.worlds.importing.report import some
 
 FORMAT = 1
 

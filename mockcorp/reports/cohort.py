@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from mockcorp.counting import counted, some
 from mockcorp.errors import MockcorpError
 from mockcorp.formats import Document, parse, read_document
 from mockcorp.reports.figures import Figures
 from mockcorp.reports.prices import Number
 from mockcorp.reports.rates import NO_FAMILIES
 from mockcorp.reports.results import mean
-from mockcorp.worlds.importing.report import counted, some
 
 FORMAT = 1
 _NEGLIGIBLE = 1e-100

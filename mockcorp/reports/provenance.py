@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from mockcorp.counting import some
 from mockcorp.reports.figures import Figures
 from mockcorp.reports.results import Result
 from mockcorp.reports.sources import Source
 from mockcorp.text import canonical, fold, quote
-from mockcorp.worlds.importing.report import some
 
 NOT_STATED = "not stated"
 _SETTINGS = ("agent_hash", "model_args", "base_url", "tool_mode", "max_turns", "max_cost")

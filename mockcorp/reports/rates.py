@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
+from mockcorp.counting import counted
 from mockcorp.reports.figures import NO_VERDICT, Figures
 from mockcorp.reports.intervals import rate_interval
 from mockcorp.reports.results import Result, grouped, mean, pass_rate, passes
-from mockcorp.worlds.importing.report import counted
 
 NO_FAMILIES = "add a `family` column, or name the tasks family/task"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mockcorp.counting import counted
 from mockcorp.episodes.audit import AuditEntry
 from mockcorp.errors import MockcorpError
 from mockcorp.grading.rubric import Rubric
@@ -14,7 +15,6 @@ from mockcorp.reports.sources import Source, find_sources
 from mockcorp.reports.tables import read_table
 from mockcorp.runs.evidence import StoredTrial
 from mockcorp.runs.trial import particulars
-from mockcorp.worlds.importing.report import counted
 
 
 @dataclass

@@ -2,9 +2,9 @@
 
 from math import sqrt
 
+from mockcorp.counting import counted
 from mockcorp.reports.figures import NO_VERDICT, Figures
 from mockcorp.reports.results import Result, mean, passes
-from mockcorp.worlds.importing.report import counted
 
 _NO_CONFIDENCE = "have the agent give task_finish a confidence, or add a `confidence` column"
 

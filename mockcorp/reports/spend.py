@@ -3,10 +3,10 @@
 from collections import defaultdict
 from math import fsum
 
+from mockcorp.counting import counted
 from mockcorp.reports.figures import NO_VERDICT, Figures
 from mockcorp.reports.prices import ToolPrices
 from mockcorp.reports.results import UNNAMED_TOOL, Result
-from mockcorp.worlds.importing.report import counted
 
 _NO_COST = "run with --prices, have the agent report its usage, or add a `cost_usd` column"
 

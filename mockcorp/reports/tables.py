@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from mockcorp.counting import some
 from mockcorp.errors import MockcorpError
 from mockcorp.reports.results import Result
 from mockcorp.text import fold, quote
@@ -61,13 +62,13 @@ def read_table(path: Path, content: bytes) -> Table:
     if not table.numbers:
         raise MockcorpError(f"{path} has no results")
     if absent := [name for name in REQUIRED if name not in table.columns]:
-        found = importing.some([quote(header, 40) for header, _ in cells], 12)
+        found = some([quote(header, 40) for header, _ in cells], 12)
         raise MockcorpError(
             f"{path}: no column is called {' or '.join(absent)}; "
             f"results need agent, task and score, and it has {found}"
         )
     if unread:
-        table.notes.append(f"Columns that a report does not read: {importing.some(unread, 8)}.")
+        table.notes.append(f"Columns that a report does not read: {some(unread, 8)}.")
     return table
 
 

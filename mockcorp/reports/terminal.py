@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from mockcorp.counting import counted, some
 from mockcorp.reports.layout import Line, heading, paragraph, table
 from mockcorp.reports.provenance import NOT_STATED
-from mockcorp.worlds.importing.report import counted, some
 
 Agents = Mapping[str, Any]
 Column = tuple[str, Callable[[Any], str]]

@@ -47,6 +47,8 @@ def check(company: Company, *prefixes: str) -> Iterator[Finding]:
                 problems.extend(invariant(company))
             except KeyError as missing:
                 problems.append(f"cannot be checked, since nothing has the id {missing}")
+            except Exception as error:
+                problems.append(f"the check crashed: {type(error).__name__}: {error}")
             claim = inspect.getdoc(getattr(invariant, "func", invariant)) or name
             yield Finding(name, claim.partition("\n")[0], problems)
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from mockcorp.counting import counted
 from mockcorp.reports.page.leaderboard import Agents
 from mockcorp.reports.page.spelling import decimal, percent, trials_link
-from mockcorp.worlds.importing.report import counted
 
 SHADES = 10
 MOST_GROUPS = 100

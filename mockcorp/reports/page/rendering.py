@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 import mockcorp
+from mockcorp.counting import counted, some
 from mockcorp.errors import MockcorpError
 from mockcorp.reports.build import Report
 from mockcorp.reports.layout import printable
@@ -19,7 +20,6 @@ from mockcorp.reports.provenance import NOT_STATED
 from mockcorp.reports.terminal import notes_of
 from mockcorp.runs.durable import write_whole
 from mockcorp.web.assets import SHARED, bundle, inline_policy
-from mockcorp.worlds.importing.report import counted, some
 
 _HERE = Path(__file__).parent
 _SHEETS = (SHARED / "base.css", SHARED / "trial.css", *sorted(_HERE.glob("static/*.css")))

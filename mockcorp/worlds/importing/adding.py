@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mockcorp import registry
+from mockcorp.counting import counted, some
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.staging.assembling import assemble
 from mockcorp.staging.cache import load_world
@@ -22,7 +23,7 @@ from mockcorp.worlds.importing.filling import Filler
 from mockcorp.worlds.importing.headers import Vocabulary, lay_out
 from mockcorp.worlds.importing.options import Options
 from mockcorp.worlds.importing.references import Linker
-from mockcorp.worlds.importing.report import Report, counted, some
+from mockcorp.worlds.importing.report import Report
 from mockcorp.worlds.importing.workbench import Workbench
 
 

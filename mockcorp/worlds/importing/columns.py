@@ -8,6 +8,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, partial
 from typing import Any
 
+from mockcorp.counting import counted
 from mockcorp.kit.arguments import as_json
 from mockcorp.kit.columns import Field
 from mockcorp.kit.records import Record
@@ -18,7 +19,7 @@ from mockcorp.worlds.importing import cells, dates, numbers
 from mockcorp.worlds.importing.headers import Column, Layout
 from mockcorp.worlds.importing.options import DECIMAL_MARKS, Options, zone_named
 from mockcorp.worlds.importing.readings import settle
-from mockcorp.worlds.importing.report import Report, counted
+from mockcorp.worlds.importing.report import Report
 from mockcorp.worlds.importing.sheets import Sheet, Unreadable
 
 STAMPS = ("created_at", "updated_at")

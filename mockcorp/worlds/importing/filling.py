@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from mockcorp.counting import counted, some
 from mockcorp.kit.columns import Field
 from mockcorp.kit.records import MODELS, Record
 from mockcorp.text import instant, plain, quote, scalars
@@ -12,7 +13,7 @@ from mockcorp.worlds.importing import cells
 from mockcorp.worlds.importing.columns import Entry, Reader
 from mockcorp.worlds.importing.drawing import Drawer, Values
 from mockcorp.worlds.importing.headers import main_name
-from mockcorp.worlds.importing.report import SHOWN, counted, some
+from mockcorp.worlds.importing.report import SHOWN
 from mockcorp.worlds.importing.workbench import Workbench
 
 _DESCRIPTIONS = ("description", "summary", "memo")

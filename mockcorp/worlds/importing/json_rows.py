@@ -5,7 +5,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from mockcorp.worlds.importing.report import Report, some
+from mockcorp.counting import some
+from mockcorp.worlds.importing.report import Report
 from mockcorp.worlds.importing.sheets import Score, Sheet, Unreadable, table_in
 
 _SPACE = re.compile(r"[\s\x1e\ufeff]*")

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from mockcorp.counting import counted, some
 from mockcorp.kit.columns import Field
 from mockcorp.kit.records import MODELS
 from mockcorp.text import fold, quote
 from mockcorp.worlds.importing import cells
 from mockcorp.worlds.importing.columns import Reader
 from mockcorp.worlds.importing.headers import key_of, main_name
-from mockcorp.worlds.importing.report import counted, some
 from mockcorp.worlds.importing.workbench import Workbench
 
 EXTERNAL_ID = "external_id"

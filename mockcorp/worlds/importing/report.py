@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mockcorp.counting import counted
 from mockcorp.errors import MockcorpError
 from mockcorp.text import quote
 
@@ -69,12 +70,3 @@ class Report:
             distinct.setdefault((one.column, one.message) if is_set else number, one)
         if distinct:
             raise ImportRefused(self.file, list(distinct.values()))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def some(items: Sequence[object], limit: int = 5) -> str:
-    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
-    return ", ".join(map(str, items[:limit])) + more

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from mockcorp.counting import counted, some
 from mockcorp.text import quote
-from mockcorp.worlds.importing.report import Report, counted, some
+from mockcorp.worlds.importing.report import Report
 
 Line = tuple[int, list[Any]]
 """A row's number and its cells."""
