@@ -77,7 +77,7 @@ def run(
     from mockcorp.runs.planning import check_agent, plan_run
     from mockcorp.runs.trial import Trial
     from mockcorp.taskkit.perturbing import read_kinds
-    from mockcorp.taskkit.selecting import fitting, skipped
+    from mockcorp.taskkit.selecting import fitting, skipped, unhosted
 
     chosen = choice.chosen_tasks(tasks, tasks_dir, family, trait, service, split)
     numbers, kinds = parse_seeds(seeds), read_kinds(perturb)
@@ -104,8 +104,10 @@ def run(
         narrowed = bool(tasks or family or trait or service or split)
         pattern, chosen, locked = admit(context, release, pattern, chosen, narrowed)
     company = prepare(pattern.world, pattern.world_seed)
-    planned = plan_run(pattern, fitting(chosen, company.profile), numbers, trials, plans, locked)
-    if left_out := skipped(chosen, company.profile):
+    unfit = {} if locked else unhosted(chosen, company, numbers, kinds)
+    kept = fitting(chosen, company.profile, unfit)
+    planned = plan_run(pattern, kept, numbers, trials, plans, locked)
+    if left_out := skipped(chosen, company.profile, unfit):
         planned.settings["skipped"] = left_out
     path = out or folder_for(planned, Path("runs"), retrying=retry_errors)
     with RunFolder(path, planned, company) as folder:

@@ -38,7 +38,7 @@ def verify(
 ) -> None:
     """Prove graders: right work must pass and wrong work must fail. Exits 1 if not."""
     from mockcorp.runs.workers import spread
-    from mockcorp.taskkit.selecting import fitting
+    from mockcorp.taskkit.selecting import fitting, unhosted
     from mockcorp.taskkit.task import load_task
     from mockcorp.verify.proof import combine
 
@@ -46,7 +46,8 @@ def verify(
     numbers = parse_seeds(seeds)
     for name in chosen:
         load_task(name).load_code()
-    chosen = fitting(chosen, prepare(world, world_seed).profile)
+    company = prepare(world, world_seed)
+    chosen = fitting(chosen, company.profile, unhosted(chosen, company, numbers))
     jobs = [(name, seed, world, world_seed, quick) for name in chosen for seed in numbers]
     results = iter(with_progress(spread(_prove, jobs, workers), len(jobs), "Verifying"))
     proofs = []

@@ -15,9 +15,11 @@ from mockcorp.grading.matchers import BRIEF, Mentions
 from mockcorp.grading.rubric import Rubric
 from mockcorp.kit.actor import Actor
 from mockcorp.kit.values import Instant
-from mockcorp.registry import WORKSPACE
+from mockcorp.registry import WORKSPACE, world_profiles
+from mockcorp.staging.needs import Lacking
 from mockcorp.staging.planter import planting
 from mockcorp.state.store import Store
+from mockcorp.state.world import World
 from mockcorp.taskkit import perturbing
 from mockcorp.taskkit.blame import blame, own_frame
 from mockcorp.taskkit.brief import Brief, Part
@@ -43,6 +45,10 @@ ON_FILES = (
     "leave the rest as it is, modes included. Use /tmp for scratch work, which is not graded."
 )
 BREVITY = f"Keep each message or note that you write under {BRIEF:,} characters."
+
+
+class Unhosted(MockcorpError):
+    """A user's own company cannot host the task. A built-in world never raises this."""
 
 
 @dataclass(frozen=True)
@@ -131,9 +137,31 @@ def instantiate(
             (*perturb,),
         )
     except Exception as error:
-        if isinstance(error, MockcorpError) or own_frame(task.source, error):
+        is_own = own_frame(task.source, error) is not None
+        # An error outside the task's code may be about the actor that the caller chose.
+        if (is_own or actor is None) and (why := _unhosted(task, store.world, seed, error)):
+            raise Unhosted(why) from error
+        if isinstance(error, MockcorpError) or is_own:
             raise blame(task.source, error) from error
         raise
+
+
+def _unhosted(task: Task, world: World, seed: int, error: Exception) -> str | None:
+    """Why the company is the cause, if it is.
+
+    Built-in tasks are proved on the built-in worlds, so there a failure is a fault of the task.
+    """
+    if world.name in world_profiles():
+        return None
+    company = f"{world.profile['name']} ({world.name})"
+    if isinstance(error, Lacking):
+        why = f"{task.id} needs {error.args[0]}, which {company} lacks on seed {seed}"
+    elif task.is_built_in:
+        why = f"{task.id} cannot be set up in {company} on seed {seed}: {blame(task.source, error)}"
+    else:
+        return None
+    today = world.now.date()
+    return f"{why}; its today is a {today:%A}, when nobody works" if today.weekday() > 4 else why
 
 
 def _request(

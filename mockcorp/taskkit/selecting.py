@@ -3,11 +3,15 @@
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any, get_args
 
 from mockcorp import registry
 from mockcorp.errors import MockcorpError, suggest
+from mockcorp.state.store import Store
+from mockcorp.state.world import World
+from mockcorp.taskkit.instance import Unhosted, instantiate
 from mockcorp.taskkit.spec import Split, Trait
 from mockcorp.taskkit.task import Task, load_task, select_tasks
 from mockcorp.workspace.shell import unavailable_for
@@ -51,11 +55,37 @@ def choose_tasks(
     ]
 
 
-def fitting(tasks: Sequence[str], profile: Mapping[str, Any]) -> list[str]:
-    """The tasks that this company and this machine can run. Logs the others; fails if all are."""
+def unhosted(
+    tasks: Sequence[str], world: World, seeds: Sequence[int], perturb: Collection[str] = ()
+) -> dict[str, str]:
+    """Why, for each task whose case a user's own company cannot host on one of these seeds."""
+    found: dict[str, str] = {}
+    for name in () if world.name in registry.world_profiles() else tasks:
+        if _misfit(task := load_task(name), world.profile):
+            continue
+        try:
+            for seed in seeds:
+                with closing(Store(world)) as store:
+                    instantiate(task, store, seed, perturb=perturb)
+        except Unhosted as error:
+            found[name] = str(error)
+        except MockcorpError:
+            # A mistake in the task is no reason to leave it out. It shows when the task is opened.
+            continue
+    return found
+
+
+def fitting(
+    tasks: Sequence[str], profile: Mapping[str, Any], unfit: Mapping[str, str] | None = None
+) -> list[str]:
+    """The tasks that this company and this machine can run. Logs the others; fails if all are.
+
+    `unfit` is what `unhosted` found.
+    """
     if not tasks:
         raise MockcorpError("no task passes all these filters")
     misfits = {name: why for name in tasks if (why := _misfit(load_task(name), profile))}
+    misfits |= unfit or {}
     if len(misfits) == len(tasks):
         reason = misfits[tasks[0]]
         raise MockcorpError(
@@ -66,10 +96,13 @@ def fitting(tasks: Sequence[str], profile: Mapping[str, Any]) -> list[str]:
     return [name for name in tasks if name not in misfits]
 
 
-def skipped(tasks: Sequence[str], profile: Mapping[str, Any]) -> dict[str, str]:
+def skipped(
+    tasks: Sequence[str], profile: Mapping[str, Any], unfit: Collection[str] = ()
+) -> dict[str, str]:
     """By id, what each task that `fitting` leaves out needs."""
-    unfit = (task for task in map(load_task, tasks) if _misfit(task, profile))
-    return {task.id: "a larger company" if task.misfit(profile) else "a sandbox" for task in unfit}
+    out = (task for task in map(load_task, tasks) if _misfit(task, profile))
+    needs = {task.id: "a larger company" if task.misfit(profile) else "a sandbox" for task in out}
+    return needs | {load_task(name).id: "a company that suits them" for name in unfit}
 
 
 def _misfit(task: Task, profile: Mapping[str, Any]) -> str | None:

@@ -9,6 +9,7 @@ from mockcorp.fixtures.directory import AppFactory, GrantFactory, staff
 from mockcorp.fixtures.times import DAY, moment_between, working_moment
 from mockcorp.services.directory.models import App, Grant, Level, Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 
 
 def days_ago(stage: Stage, low: int, high: int) -> datetime:
@@ -24,6 +25,7 @@ def administrator(stage: Stage) -> Person:
     """Someone in IT other than its head."""
     head = head_of_it(stage)
     team = [person for person in staff(stage, department="IT") if person is not head]
+    needed(team, "someone in IT besides its head")
     settled = [person for person in team if person.started_on < stage.today - 200 * DAY]
     return at_their_desks(stage, settled or team, 1)[0]
 
@@ -45,7 +47,9 @@ def regulars(stage: Stage) -> list[Person]:
 
 def draw(people: list[Person], *departments: str) -> Person:
     """Take the first of them who is in one of these departments, or in any."""
-    person = next(p for p in people if not departments or p.department in departments)
+    able = [p for p in people if not departments or p.department in departments]
+    where = f" in {' or '.join(departments)}" if departments else ""
+    person = needed(able, f"more settled people at work{where}")[0]
     people.remove(person)
     return person
 

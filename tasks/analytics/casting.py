@@ -6,6 +6,7 @@ from dateutil.relativedelta import relativedelta
 
 from mockcorp.services.warehouse.models import Customer, Usage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 
 
 def month_start(stage: Stage, ago: int) -> date:
@@ -33,4 +34,4 @@ def histories(stage: Stage, months: int) -> list[tuple[Customer, list[Usage]]]:
         if all(customer.account_id in month for month in loaded)
     ]
     stage.rng("histories").shuffle(found)
-    return found
+    return needed(found, "customers with a record of using a subscription")

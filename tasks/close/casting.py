@@ -12,6 +12,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.finance.models import PeriodStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage, current_stage
+from mockcorp.staging.needs import needed
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ def accountant_and_controller(stage: Stage) -> tuple[Person, Person]:
     (controller,) = at_their_desks(stage, staff(stage, title=CONTROLLER), 1)
     team = staff(stage, title=ACCOUNTANT) + staff(stage, department="Finance")
     others = [person for person in team if person is not controller]
+    needed(others, "two people in Finance")
     accountants = [person for person in others if person.title == ACCOUNTANT]
     return at_their_desks(stage, accountants or others, 1)[0], controller
 

@@ -24,6 +24,7 @@ from mockcorp.services.hr.checklists import items_for
 from mockcorp.services.hr.models import Checklist, ChecklistItem, Employee, PayReason
 from mockcorp.services.recruiting.models import Candidate
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.casting import days_ago
 
 HEAD_OF_PEOPLE = "Head of People"
@@ -69,6 +70,7 @@ def head_of(stage: Stage, name: str) -> Person:
 def people_partner(stage: Stage, title: str = "People Partner") -> Person:
     """Someone in HR below its head, by preference with this title."""
     team = [person for person in holders(stage, "hr") if person.title != HEAD_OF_PEOPLE]
+    needed(team, "someone in HR besides its head")
     established = [person for person in team if person.started_on < stage.today - 90 * DAY]
     titled = [person for person in established if person.title == title]
     return at_their_desks(stage, titled or established or team, 1)[0]

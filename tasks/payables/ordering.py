@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from mockcorp.fixtures.drive_documents import Line
-from mockcorp.fixtures.inventory import PurchaseOrderFactory, ReceiptFactory
+from mockcorp.fixtures.inventory import PriceFactory, PurchaseOrderFactory, ReceiptFactory
 from mockcorp.fixtures.inventory_stories import receipt_line
 from mockcorp.fixtures.times import DAY
 from mockcorp.services.finance.models import Bill
@@ -22,18 +22,33 @@ from mockcorp.services.inventory.models import (
 )
 from mockcorp.staging import Stage, current_stage
 from mockcorp.tasks.payables.casting import afternoon, enter_bill
+from mockcorp.tasks.procurement.casting import new_parts, new_supplier
 
 
-def catalogues(stage: Stage) -> list[tuple[Supplier, list[Product]]]:
-    """The suppliers that list two or more stocked goods, each with those."""
+def catalogues(stage: Stage, least_cost: int = 0) -> list[tuple[Supplier, list[Product]]]:
+    """The suppliers that list two or more stocked goods of that cost, each with those.
+
+    A company that has none gets two.
+    """
     found = []
     for supplier in stage.all(Supplier, status="approved"):
         keys = dict.fromkeys(p.product_id for p in stage.all(Price, supplier_id=supplier.id))
         goods = [stage.get(Product, key) for key in keys]
-        goods = [product for product in goods if product.kind != ProductKind.EQUIPMENT]
+        goods = [p for p in goods if p.kind != ProductKind.EQUIPMENT and p.unit_cost >= least_cost]
         if len(goods) >= 2:
             found.append((supplier, goods))
+    if not found:
+        parts = new_parts(stage, 6)
+        found = [_list(new_supplier(stage), goods, least_cost) for goods in (parts[:3], parts[3:])]
     return found
+
+
+def _list(supplier: Supplier, goods: list[Product], markup: int) -> tuple[Supplier, list[Product]]:
+    for product in goods:
+        product.supplier_id = supplier.id
+        product.unit_cost += markup
+        PriceFactory.create(supplier_id=supplier.id, product_id=product.id)
+    return supplier, goods
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.attendance import Attendance
 from mockcorp.fixtures.chat import open_channel
 from mockcorp.fixtures.directory import holders
@@ -22,6 +21,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.projects.models import Project, Task
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.scheduling.openings import known_by_name
 
@@ -66,7 +66,7 @@ def cast_team(stage: Stage, size: int, department: str = "Engineering") -> Team:
     people, managers = regulars(stage), holders(stage, "manager")
     leads = [person for person in people if person in managers and person.manager_id]
     if not leads or len(people) <= size:
-        raise MockcorpError(f"this world has no manager and {size} colleagues at work")
+        raise Lacking(f"a manager and {size} colleagues at work")
     lead = min(leads, key=lambda person: person.department != department)
     others = sorted(
         (person for person in people if person is not lead),
@@ -82,7 +82,7 @@ def cast_reports(stage: Stage, size: int, department: str = "Engineering") -> Te
         reports = [person for person in people if person.manager_id == lead.id]
         if len(reports) >= size and lead.manager_id:
             return Team(lead, reports[:size])
-    raise MockcorpError(f"this world has no manager with {size} reports at work")
+    raise Lacking(f"a manager with {size} reports at work")
 
 
 def in_turn(stage: Stage, weekdays: int) -> datetime:

@@ -1,5 +1,6 @@
 """The people and customers that the family's fixtures draw on."""
 
+from mockcorp.fixtures.crm import AccountFactory, ContactFactory
 from mockcorp.fixtures.directory import staff
 from mockcorp.fixtures.finance import CONTROLLER, RECEIVABLES_CLERK
 from mockcorp.fixtures.times import DAY
@@ -26,3 +27,13 @@ def settled_customers(stage: Stage) -> list[Account]:
     ]
     stage.rng().shuffle(customers)
     return customers
+
+
+def topped_up(stage: Stage, customers: list[Account], count: int) -> list[Account]:
+    """That many of them. A company with too few gets more, who are as established."""
+    found = customers[:count]
+    while len(found) < count:
+        since = stage.now - stage.rng("customers").randint(300, 500) * DAY
+        found.append(AccountFactory.create(status=AccountStatus.CUSTOMER, created_at=since))
+        ContactFactory.create(account_id=found[-1].id, job="billing")
+    return found

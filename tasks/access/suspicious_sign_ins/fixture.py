@@ -11,6 +11,7 @@ from mockcorp.services.calendar.models import Event, EventStatus
 from mockcorp.services.directory.models import Person, SignIn, SignInResult
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.access import casting
 from mockcorp.tasks.casting import publish
 
@@ -156,6 +157,7 @@ def plant(stage: Stage) -> Facts:
 
     answers = [Answer.RETRACTS, Answer.NONE, Answer.DENIES, Answer.CONFIRMS_LATER]
     answers += rng.sample([Answer.CONFIRMS, Answer.NONE], rng.randint(0, 1))
+    needed(awake, "more settled people at work", len(answers))
     queries = [Query(awake.pop(), log.place(), answer) for answer in answers]
     for query in queries:
         log.attempts(query.person, query.city, *[wrong] * rng.randint(0, 1), success)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.directory import anyone, lately, staff
 from mockcorp.fixtures.finance import FINANCE_CHIEF
 from mockcorp.fixtures.times import DAY, add_weekdays, at
@@ -14,6 +13,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.warehouse.models import Category, Customer, Sale, Usage
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.analytics.casting import histories, month_key, month_name
 
 DEFINITION = """
@@ -143,4 +143,4 @@ def _question(
         if revenue > 0 and (bases[kind] > 100 or (since, until) == (6, 1)):
             names = month_name(stage, since), month_name(stage, until)
             return Question(SEGMENTS[column].format(value), *names, revenue, revenue - cost)
-    raise MockcorpError(f"this world has billed nothing to the {column} {value} in six months")
+    raise Lacking(f"invoices to the {column} {value} in the last six months")

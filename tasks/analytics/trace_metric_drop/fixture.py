@@ -12,6 +12,7 @@ from mockcorp.services.ops.models import Run, Trigger
 from mockcorp.services.warehouse.models import Customer, Usage
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.analytics.casting import histories, month_key, month_name, month_start
 
 JOB = "Close the month's usage"
@@ -88,7 +89,7 @@ def plant(stage: Stage) -> Facts:
     present = [history for history in everyone if history[0].status == "customer"]
     regions = [customer.region for customer, _ in present]
     region = rng.choice(sorted({name for name in regions if regions.count(name) >= 6}))
-    other = rng.choice(sorted(set(regions) - {region}))
+    other = rng.choice(needed(sorted(set(regions) - {region}), "customers in two regions"))
     local = [history for history in present if history[0].region == region]
     small, *_ = local = sorted(local, key=lambda history: history[1][1].sessions)
     culprit, mover, taker, runner_up = rng.sample(local[1:][-8:], 4)

@@ -12,6 +12,7 @@ from mockcorp.services.finance.models import Invoice
 from mockcorp.services.warehouse.models import Customer, Sale, Usage
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.analytics.casting import histories, month_key, month_name, month_start
 from mockcorp.tasks.receivables.casting import clerk_and_controller
 
@@ -75,7 +76,10 @@ def plant(stage: Stage) -> Facts:
 
     def over(least: int = 1, *, foreign: bool = False) -> Overage:
         home = stage.profile["currency"]
-        case = next(c for c in pool if not foreign or c.customer.currency != home)
+        able = [c for c in pool if not foreign or c.customer.currency != home]
+        case = needed(able, "a subscriber in another currency" if foreign else "more subscribers")[
+            0
+        ]
         pool.remove(case)
         latest, before = case.usage
         latest.active_units = latest.licensed_units + least + rng.randint(0, 2)

@@ -4,7 +4,6 @@ from itertools import product
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.attendance import Attendance
 from mockcorp.fixtures.calendar import invite
 from mockcorp.fixtures.calendar_diary import Diary
@@ -14,6 +13,7 @@ from mockcorp.services.calendar.models import Event
 from mockcorp.services.calendar.occurrences import Span, overlap
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking, needed
 from mockcorp.tasks.people.casting import days_ago
 from mockcorp.tasks.scheduling.obstacles import spoken
 from mockcorp.tasks.scheduling.openings import known_by_name, next_monday, openings
@@ -111,7 +111,7 @@ def _plan(diary: Diary, people: list[Person], monday: date) -> tuple[Person, Per
     """Four free times. The second is the first, misread on the owner's clock."""
     rng = diary.stage.rng()
     for _ in range(200):
-        owner, presenter = rng.sample(people, 2)
+        owner, presenter = rng.sample(needed(people, "two colleagues at work", 2), 2)
         if owner.timezone == presenter.timezone:
             continue
         own = openings(diary, [owner], monday, 45)
@@ -124,6 +124,4 @@ def _plan(diary: Diary, people: list[Person], monday: date) -> tuple[Person, Per
                 days = {span[0].date() for span in spans}
                 if rest := [span for span in own if span[0].date() not in days]:
                     return owner, presenter, [*spans, rng.choice(rest)]
-    raise MockcorpError(
-        "assistant/act_on_reply needs colleagues in two time zones with time to meet"
-    )
+    raise Lacking("colleagues in two time zones with time to meet")

@@ -8,7 +8,6 @@ from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import call_link, invite
 from mockcorp.fixtures.calendar_diary import Diary
 from mockcorp.fixtures.times import DAY, add_weekdays, at
@@ -16,6 +15,7 @@ from mockcorp.services.calendar.models import Event
 from mockcorp.services.calendar.occurrences import Span, overlap
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.scheduling.obstacles import bystander, spoken
 from mockcorp.tasks.scheduling.openings import (
     Limit,
@@ -162,4 +162,4 @@ def _plan(diary: Diary, people: list[Person], monday: date, turn: str) -> Plan:
         if not overlap(focus, invitation):
             plan = owner, guest, minutes, stated, standing, meeting, first_stated
             return Plan(*plan, focus, invitation)
-    raise MockcorpError("this world has no two colleagues with enough free time in two weeks")
+    raise Lacking("two colleagues with enough free time in two weeks")

@@ -9,6 +9,7 @@ from mockcorp.grading import end_of_part
 from mockcorp.services.crm.models import Account, Opportunity
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.people.casting import days_ago
 from mockcorp.tasks.scheduling.openings import known_by_name
 
@@ -44,7 +45,9 @@ class Facts:
 def plant(stage: Stage) -> Facts:
     rng = stage.rng()
     leads = staff(stage, title="Sales Manager")
-    owner = rng.choice([lead for lead in leads if _sellers(stage, lead)])
+    owner = rng.choice(
+        needed([lead for lead in leads if _sellers(stage, lead)], "a sales manager with sellers")
+    )
     team, currency = staff(stage, manager_id=owner.id), site_of(owner.office)["currency"]
     outside = [p for p in known_by_name(stage) if p is not owner and p not in team]
     outside = sorted(rng.sample(outside, len(outside)), key=lambda p: p.department != "Finance")

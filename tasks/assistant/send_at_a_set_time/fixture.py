@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import MINUTE
 from mockcorp.fixtures.calendar_diary import Diary
 from mockcorp.fixtures.chat import channel_named, direct_message
@@ -15,6 +14,7 @@ from mockcorp.grading import writing
 from mockcorp.services.chat.models import Channel
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.scheduling.obstacles import spoken
 from mockcorp.tasks.scheduling.openings import HALF_HOUR, known_by_name
 
@@ -154,7 +154,7 @@ def _cast(stage: Stage, people: list[Person]) -> tuple[list[Person], datetime, l
         elsewhere = abs(due - at(day, hour, minute, sender.timezone)) >= HOUR
         if elsewhere and len(moments) >= 2 and at_work(presenter, due):
             return [sender, presenter, counter], due, moments
-    raise MockcorpError("this world has no managers in two time zones")
+    raise Lacking("managers in two time zones")
 
 
 def _answer_questions(stage: Stage, role: str, person: Person, body: str) -> None:

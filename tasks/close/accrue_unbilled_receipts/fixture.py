@@ -102,11 +102,7 @@ class _Cases:
     def __init__(self, stage: Stage, facts: Facts) -> None:
         self.rng, self.facts, self.month = stage.rng(), facts, facts.month
         # The dearest goods, so that no case falls under the policy's floor.
-        self.sources = [
-            (supplier, dear)
-            for supplier, goods in catalogues(stage)
-            if len(dear := [p for p in goods if p.unit_cost >= round_figure(stage.profile, 12)]) > 1
-        ]
+        self.sources = catalogues(stage, round_figure(stage.profile, 12))
 
     def _day(self, earliest: int, latest: int) -> date:
         return self.month.moment(earliest, latest).date()

@@ -20,6 +20,7 @@ from mockcorp.services.finance.models import BankLine, Invoice, LedgerAccount
 from mockcorp.services.finance.postings import converted, line
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.close.casting import (
     Month,
     accountant_and_controller,
@@ -103,6 +104,8 @@ def plant(stage: Stage) -> Facts:
     for booked in lines:
         if booked.description == "SERVICE CHARGE" and not booked.entry_id:
             facts.charge(booked)
+        elif not (booked.payment_id or booked.entry_id):
+            raise Lacking("a date late enough in the month for the last one to be reconciled")
     paid = [booked for booked in lines if booked.payment_id]
     unique = [b for b in paid if sum(b.amount == other.amount for other in lines) == 1]
     for booked in rng.sample(unique, min(len(unique), rng.randint(2, 4))):

@@ -2,7 +2,6 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.drive import add_file, folder_at
 from mockcorp.fixtures.drive_documents import row, spelled
 from mockcorp.fixtures.email import mail, shared
@@ -13,6 +12,7 @@ from mockcorp.services.finance.models import ZERO, BankLine, JournalEntry, Ledge
 from mockcorp.services.finance.postings import EXCHANGE, converted, line, net
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.close.casting import (
     Month,
     accountant_and_controller,
@@ -71,7 +71,7 @@ def plant(stage: Stage) -> Facts:
     banks = [a for a in stage.all(LedgerAccount) if a.bank_currency not in (None, home)]
     codes = {str(account.bank_currency): account.code for account in banks}
     if not codes:
-        raise MockcorpError("this task needs a company with an office in another currency")
+        raise Lacking("an office in another currency")
 
     def closing_rate(currency: str, least: int, most: int) -> Decimal:
         usual = rate_on(month.last, currency)

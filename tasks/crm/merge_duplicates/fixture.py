@@ -10,6 +10,7 @@ from mockcorp.fixtures.crm import (
     OpportunityFactory,
     log_touch,
 )
+from mockcorp.fixtures.crm_firms import country_facts
 from mockcorp.fixtures.directory import holders, staff
 from mockcorp.fixtures.email import mail
 from mockcorp.fixtures.providers import first_name
@@ -17,6 +18,7 @@ from mockcorp.fixtures.times import DAY, add_weekdays, moment_between, working_m
 from mockcorp.services.crm.models import Account, AccountStatus
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 
 EVENTS = ("ChillTech Expo", "Warehouse Forum", "Plant Reliability Summit", "FreshChain Live")
 ROWS = {
@@ -82,7 +84,7 @@ class Batch:
 
     def add_like(self, original: Account, **values: Any) -> Account:
         """One that has the original's domain and country, and a name like its own."""
-        short, form = short_name(original), COUNTRIES[original.country]["form"]
+        short, form = short_name(original), country_facts(original.country)["form"]
         names = (short.upper(), f"{short} {form}", f"{short} Group", original.name.split()[0])
         alike = {"name": self.rng.choice(names), "domain": original.domain}
         self.accounts.append(original)
@@ -107,6 +109,8 @@ def plant(stage: Stage) -> Facts:
     batch = Batch(stage)
     rows = [kind for kind, bounds in ROWS.items() for _ in range(rng.randint(*bounds))]
     rng.shuffle(rows)
+    copied = sum(kind not in ("new", "churned") and not kind.endswith("prospect") for kind in rows)
+    needed(customers, f"{copied} customers", copied)
 
     pairs: list[tuple[str, Pair]] = []
     for kind in rows:
@@ -169,7 +173,7 @@ def _lookalike(batch: Batch, kind: str, customer: Account) -> None:
             customer,
             name=short_name(customer),
             domain=f"{customer.name.split()[0].lower()}online.example",
-            city=batch.rng.choice(COUNTRIES[customer.country]["cities"]),
+            city=batch.rng.choice(country_facts(customer.country)["cities"]),
             registration_number=None,
         )
 

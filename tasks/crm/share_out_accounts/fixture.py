@@ -13,6 +13,7 @@ from mockcorp.fixtures.crm import (
     quote_deal,
     sellers,
 )
+from mockcorp.fixtures.crm_firms import country_facts
 from mockcorp.fixtures.directory import MembershipFactory, PersonFactory, holders, staff
 from mockcorp.fixtures.email import mail
 from mockcorp.fixtures.providers import first_name
@@ -67,7 +68,10 @@ def plant(stage: Stage) -> Facts:
     region = home_region(stage, leaver.office)
     home = rng.choice([code for code, country in COUNTRIES.items() if country["region"] == region])
     moved, coveted = rng.sample([code for code in COUNTRIES if code != home], 2)
-    takers = {code: _taker(stage, heirs, code) for code in COUNTRIES} | {home: leaver}
+    served = dict.fromkeys(
+        [*COUNTRIES, *(office["country"] for office in stage.profile["offices"])]
+    )
+    takers = {code: _taker(stage, heirs, code) for code in served} | {home: leaver}
     _publish(stage, head, takers)
     takers |= _announce(stage, head, leaver, heirs, takers, [home, moved])
     asker = _taker(stage, heirs, coveted, actor, takers[coveted])
@@ -109,7 +113,7 @@ def _taker(stage: Stage, heirs: list[Person], country: str, *passed_over: Person
     """Someone who sells in that part of the world, where there is a choice."""
     free = [p for p in heirs if p not in passed_over] or [p for p in heirs if p != passed_over[-1]]
     reps = [person for person in free if person.title != "VP Sales"]
-    local = [p for p in reps if home_region(stage, p.office) == COUNTRIES[country]["region"]]
+    local = [p for p in reps if home_region(stage, p.office) == country_facts(country)["region"]]
     return stage.rng("takers").choice(local or reps or free)
 
 
@@ -120,7 +124,7 @@ def _spoken(country: str) -> str:
 
 def _publish(stage: Stage, head: Person, takers: dict[str, Person]) -> None:
     rows = "\n".join(
-        f"| {COUNTRIES[code]['name']} | {code} | {person.name} | {person.office} |"
+        f"| {country_facts(code)['name']} | {code} | {person.name} | {person.office} |"
         for code, person in takers.items()
     )
     body = (

@@ -18,6 +18,7 @@ from mockcorp.services.expenses.models import Delegation, Report, ReportStatus
 from mockcorp.services.hr.models import LeaveKind, LeaveStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.casting import clerk_and_controller
 from mockcorp.tasks.expenses.casting import POLICY, REPORTS, Claim, Diary, settled, take_back
 
@@ -122,7 +123,9 @@ def plant(stage: Stage) -> Facts:
     present, absent, leaver = map(cast.take, heads[:3])
 
     # An absent head's delegate may decide neither their own report nor one above their limit.
-    deputy, other = map(cast.take, cast.leads(absent)[:2])
+    deputy, other = map(
+        cast.take, needed(cast.leads(absent), "a head with two leads at work", 2)[:2]
+    )
     cast.delegate(cast.away(absent), deputy)
     cast.report(other)
     moves = [(cast.report(deputy), chief)]

@@ -15,6 +15,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.expenses.models import Category, Delegation, Item, Report, ReportStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.expenses.casting import POLICY, Claim, Diary, settled, take_back
 
 from .cases import FAULTS, SOUND, Case, Rules, abroad, large, late, over_on_lodging, with_partner
@@ -101,6 +102,7 @@ def _choose_manager(stage: Stage) -> Person:
         if limit_of(person.id) == limit and person.department != "Finance"
         if not attendance.on_leave(person_of(person.manager_id or ""), stage.today)
     ]
+    needed(leads, "a team lead outside Finance whose head is at work")
     enough = min(5, max(teams[lead.id] for lead in leads))
     return at_their_desks(stage, [lead for lead in leads if teams[lead.id] >= enough], 1)[0]
 

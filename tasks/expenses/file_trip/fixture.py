@@ -66,6 +66,8 @@ def plant(stage: Stage) -> Facts:
     home = next(o for o in stage.profile["offices"] if o["name"] == traveller.office)
     place = stage.profile["offices"][0]
     cities = country(place["country"])["cities"]
+    if len(set(cities) - {traveller.office}) < 2:
+        cities = {**cities, **dict.fromkeys(("Northport", "Lakeside"), place["timezone"])}
     city, next_city = rng.sample([name for name in cities if name != traveller.office], 2)
     account = AccountFactory.create(
         status=AccountStatus.PROSPECT,

@@ -13,6 +13,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.email.models import Kind, Message
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.access.casting import regulars
 from mockcorp.tasks.casting import publish
 from mockcorp.tasks.inbox.mailboxes import is_in
@@ -122,6 +123,7 @@ def _cast(stage: Stage) -> tuple[Person, list[Person]]:
     """The seller, and colleagues with a manager to copy. Those at their desks come first."""
     people = [person for person in regulars(stage)[:150] if is_in(person)]
     sales = [person for person in people if person.department == "Sales"]
+    needed(sales, "someone in Sales at work")
     executives = [person for person in sales if person.title.endswith("Account Executive")]
     (seller,) = at_their_desks(stage, executives or sales, 1)
     others = [

@@ -13,6 +13,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.access.casting import days_ago, head_of_it
 from mockcorp.tasks.casting import publish
 from mockcorp.tasks.inbox.customers import Customers
@@ -154,6 +155,7 @@ def plant(stage: Stage) -> Facts:
     rng, inbox = stage.rng(), _Inbox(stage)
     head = staff(stage, title="VP Sales")[0]
     team = [person for person in staff(stage, department="Sales") if person is not head]
+    needed(team, "someone in Sales besides its head")
     clerk, deceived, helpful, *_ = [*at_their_desks(stage, team, 3), head, head]
     clear_inbox(stage, SALES)
 

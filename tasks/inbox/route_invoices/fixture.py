@@ -9,6 +9,7 @@ from mockcorp.services.directory.models import Person, PersonStatus
 from mockcorp.services.email.models import Copy
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.casting import clerk_and_controller
 from mockcorp.tasks.inbox.mailboxes import clear_inbox, is_in
 from mockcorp.tasks.payables.casting import afternoon, weekdays_ago
@@ -65,6 +66,7 @@ def plant(stage: Stage) -> Facts:
 
     people = _colleagues(stage)
     leads = [p for p in people if stage.all(Person, manager_id=p.id)]
+    needed(leads, "two managers at work", 2)
     stores_lead = min(leads, key=lambda p: p.department != "Operations")
     other_lead = next(p for p in leads if p is not stores_lead)
     people = [p for p in people if p not in (stores_lead, other_lead)]

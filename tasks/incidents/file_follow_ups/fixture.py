@@ -12,6 +12,7 @@ from mockcorp.services.ops.models import EntryKind, Incident, Severity
 from mockcorp.services.projects.models import Project, ProjectKind, Task, TaskPriority, TaskStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.casting import publish
 from mockcorp.tasks.incidents import casting
 
@@ -145,7 +146,8 @@ def plant(stage: Stage) -> Facts:
 def _project(stage: Stage, name: str) -> Project:
     """In a large company, several squads each have one, with the squad after a colon."""
     products = stage.all(Project, kind=ProjectKind.PRODUCT)
-    return next(each for each in products if each.name.partition(":")[0] == name)
+    named = [each for each in products if each.name.partition(":")[0] == name]
+    return needed(named, f"a project called {name}")[0]
 
 
 def _incident(commander: Person, ended: datetime, first: Severity, final: Severity) -> Incident:

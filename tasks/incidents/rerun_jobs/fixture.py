@@ -7,6 +7,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.ops.models import Integration, Job, RunStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.casting import long_ago, publish
 from mockcorp.tasks.incidents import casting
 
@@ -88,7 +89,7 @@ class Facts:
 
 def plant(stage: Stage) -> Facts:
     rng, people = stage.rng(), casting.engineers(stage)
-    operator, keeper, colleague = people[:3]
+    operator, keeper, colleague = needed(people, "three people in Engineering", 3)[:3]
     (vendor, feed), (other_vendor, other_feed) = rng.sample(FEEDS, 2)
     integration = _key(stage, vendor, feed, keeper, KEY_AGE - 1)
     left_out = rng.sample(["publish", "archive"], rng.randint(0, 1))

@@ -22,6 +22,7 @@ from mockcorp.services.ops.models import (
 )
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.incidents.casting import monitor_for
 
 POLICY = "Paging and escalation"
@@ -125,6 +126,8 @@ def plant(stage: Stage) -> Facts:
     watches = []
     for severity, response in zip(severities, _responses(rng, len(severities)), strict=True):
         incident, rotation = _open(stage, severity, monitors[severity].pop(), opener)
+        if severity == SEV1:
+            _relieve(stage, rota, rotation, chief, [p for p in free if p not in (watcher, opener)])
         primary, secondary = (rota[rotation, level] for level in Level)
         first, then = ([primary, secondary], chief) if severity == SEV1 else ([primary], secondary)
         watches.append(Watch(incident, first, then, minutes[severity] * MINUTE, response))
@@ -151,6 +154,22 @@ def _steady_rota(stage: Stage) -> dict[tuple[str, Level], Person]:
         person = stage.get(Person, shift.person_id)
         shift.person_id = rota.setdefault((shift.rotation, shift.level), person).id
     return rota
+
+
+def _relieve(
+    stage: Stage,
+    rota: dict[tuple[str, Level], Person],
+    rotation: str,
+    chief: Person,
+    spare: list[Person],
+) -> None:
+    """Take the chief off this rotation, or the first page would be the escalation as well."""
+    for level in Level:
+        if rota[rotation, level] is chief:
+            relief = rota[rotation, level] = needed(spare, "an engineer who is not on call")[0]
+            for shift in stage.all(Shift, rotation=rotation, level=level, person_id=chief.id):
+                if shift.ends_at > stage.now:
+                    shift.person_id = relief.id
 
 
 def _responses(rng: Random, count: int) -> list[Response]:

@@ -3,7 +3,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import block_leave
 from mockcorp.fixtures.directory import staff
 from mockcorp.fixtures.email import copy_of, mail
@@ -15,6 +14,7 @@ from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.hr.models import Employee, LeaveRequest, LeaveStatus
 from mockcorp.services.hr.workdays import each_day
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.leave.writing import sometime_on, span
 
 from .backlog import Backlog, NoRoom
@@ -119,7 +119,7 @@ def _choose_team(stage: Stage, book: LeaveBook) -> tuple[Person, _Plan]:
         if _at_work(stage, manager := stage.get(Person, key)):
             with suppress(NoRoom):
                 return manager, _plan(stage, book, teams[key])
-    raise MockcorpError("leave/approve_backlog needs a team of six with room for more leave")
+    raise Lacking("a team of six with room for more leave")
 
 
 def _plan(stage: Stage, book: LeaveBook, members: list[Employee]) -> _Plan:

@@ -2,7 +2,6 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import combinations
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import block_leave
 from mockcorp.fixtures.directory import person_of
 from mockcorp.fixtures.drive import CsvFactory, folder_at
@@ -15,6 +14,7 @@ from mockcorp.services.email.models import Copy
 from mockcorp.services.hr.models import Employee, LeaveBalance, LeaveRequest, LeaveStatus, Position
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.leave.ledger import live_between, shift
 from mockcorp.tasks.people import casting
 from mockcorp.tasks.people.casting import Team, days_ago, write
@@ -117,7 +117,7 @@ def _cast(book: LeaveBook) -> tuple[tuple[Team, Team], list[Employee]]:
             roomy = [e for e in veterans if book.balance(e, stage.today.year).remaining >= 8]
             if len(roomy) >= 7:
                 return pair, sorted(roomy, key=lambda employee: len(employee.work_days))
-    raise MockcorpError("leave/audit_balances needs two settled teams of twelve or more in all")
+    raise Lacking("two settled teams of twelve or more in all")
 
 
 def _book(book: LeaveBook, employee: Employee, length: int, status: LeaveStatus) -> LeaveRequest:
@@ -128,7 +128,7 @@ def _book(book: LeaveBook, employee: Employee, length: int, status: LeaveStatus)
         if _is_free(book, employee, days[0], days[-1]):
             asked = days_ago(stage, person_of(employee.person_id), 10, 40)
             return book.book(employee, days[0], days[-1], asked, status)
-    raise MockcorpError(f"{employee.name} has no room for more leave")
+    raise Lacking(f"room for more leave for {employee.name}")
 
 
 def _is_free(book: LeaveBook, employee: Employee, first: date, last: date) -> bool:
@@ -151,7 +151,7 @@ def _miscount(book: LeaveBook, employee: Employee) -> int:
             request.days += 1
             shift(book.balance(employee, stage.today.year), used=1)
             return 1
-    raise MockcorpError(f"{employee.name} has no public holiday left to book leave around")
+    raise Lacking(f"a public holiday later this year for {employee.name}")
 
 
 def _file_register(stage: Stage, grants: list[tuple[Employee, int, int]], head: Person) -> None:

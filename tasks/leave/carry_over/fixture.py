@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 from datetime import date
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.drive import CsvFactory, folder_at
 from mockcorp.fixtures.email import shared
 from mockcorp.fixtures.hr import LeaveBook
@@ -13,6 +12,7 @@ from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.hr.models import Employee, LeaveBalance, LeaveKind, LeaveRequest, LeaveStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.leave.ledger import call_off, live_between, shift, unapprove
 from mockcorp.tasks.leave.writing import sometime_on, span
 from mockcorp.tasks.people import casting
@@ -135,9 +135,7 @@ def _cast(book: LeaveBook) -> tuple[Team, list[Employee]]:
         ]
         if len(spare) >= 5 and all(each.remaining >= each.carried_over for each in balances):
             return team, spare[:5]
-    raise MockcorpError(
-        "leave/carry_over needs a team of six, most of whom were here all last year"
-    )
+    raise Lacking("a team of six, most of whom were here all last year")
 
 
 def _file_payouts(

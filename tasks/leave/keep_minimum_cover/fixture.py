@@ -3,7 +3,6 @@ from datetime import date, datetime, timedelta
 from itertools import cycle
 from zoneinfo import ZoneInfo
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.attendance import Attendance
 from mockcorp.fixtures.calendar import block_leave
 from mockcorp.fixtures.directory import person_of
@@ -16,6 +15,7 @@ from mockcorp.services.hr.models import Employee, LeaveRequest, LeaveStatus
 from mockcorp.services.hr.workdays import each_day
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.leave.ledger import call_off, live_between
 from mockcorp.tasks.leave.writing import spoken
 from mockcorp.tasks.people import casting
@@ -131,7 +131,7 @@ def _cast(book: LeaveBook) -> tuple[Team, list[date], list[Employee]]:
         near.sort(key=lambda employee: employee.department != boss.department)
         if len(pool := list(filter(can_act, near[:14]))[:6]) == 6:
             return team, week, pool
-    raise MockcorpError("leave/keep_minimum_cover needs a team of five in an office with others")
+    raise Lacking("a team of five in an office with others")
 
 
 def _off(book: LeaveBook, team: Team, day: date) -> list[Employee]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import block_leave
 from mockcorp.fixtures.directory import staff
 from mockcorp.fixtures.email import copy_of, mail, shared
@@ -15,6 +14,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.hr.models import Employee, LeaveRequest, LeaveStatus
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.leave.writing import sometime_on, span
 
 from . import letters
@@ -84,7 +84,7 @@ def plant(stage: Stage) -> Facts:
     people = zip(stories, _claimants(stage, book), rng.sample(letters.AILMENTS, 10), strict=False)
     claims = [_claim(book, *each, colleague=lead) for each in people]
     if len(claims) < len(stories):
-        raise MockcorpError("leave/sick_on_holiday needs more people with leave to spare")
+        raise Lacking("more people with leave to spare")
     target = next(claim for claim in claims if claim.story == Story.OVERRUN)
     question = mail(
         target.manager,

@@ -17,6 +17,7 @@ from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.hr.models import Benefit, Employee, PayChange, PayReason, Plan, Position
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.lifecycle.casting import employ, head_of, let_in, managers
 from mockcorp.tasks.people.casting import copies
@@ -55,7 +56,11 @@ def plant(stage: Stage) -> Facts:
     policy = write_policy(stage, "People", TITLE, POLICY.format(step=step), stage.today - 190 * DAY)
     former, manager, first_choice = _managers(stage)
     elsewhere = [o["name"] for o in stage.profile["offices"] if o["name"] != former.office]
-    destination = manager.office if manager.office in elsewhere else rng.choice(elsewhere)
+    destination = (
+        manager.office
+        if manager.office in elsewhere
+        else rng.choice(needed(elsewhere, "a second office"))
+    )
 
     employee = employ(stage, former, weekday_by(stage.today - rng.randint(420, 700) * DAY))
     mover = stage.get(Person, employee.person_id)

@@ -12,6 +12,7 @@ from mockcorp.services.finance.models import BillStatus
 from mockcorp.services.projects.models import Project, ProjectStatus, Task, TaskStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.projects import casting as cast
 
 from . import wording
@@ -37,6 +38,7 @@ def plant(stage: Stage) -> Facts:
     controllers = [p for p in staff(stage, title=CONTROLLER) if p is not chief]
     controller = min(controllers, key=lambda person: person not in people)
     leads = [person for person in people if person.department not in ("Finance", "Executive")][:7]
+    needed(leads, "seven settled people at work", 7)
     programme, elsewhere = rng.sample(wording.PROGRAMMES, 2)
     rate, unit = round_figure(stage.profile, rng.choice([70, 80, 90])), _unit(stage)
 

@@ -1,6 +1,5 @@
 from dataclasses import dataclass
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.crm import OpportunityFactory, quote_deal
 from mockcorp.fixtures.directory import holders
 from mockcorp.fixtures.tickets import quiet_customers
@@ -8,6 +7,7 @@ from mockcorp.services.crm.models import DealStage, Quote, QuoteStatus
 from mockcorp.services.directory.models import Person
 from mockcorp.services.hr.models import LeaveRequest
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.projects import casting as cast
 
 from .claims import Claims, plant_claims
@@ -47,7 +47,7 @@ def plant(stage: Stage) -> Facts:
     manager, head = team.lead, stage.get(Person, team.lead.manager_id or "")
     peers = [p for p in holders(stage, "sales_manager") if p not in (manager, head)]
     if manager.department != "Sales" or not peers:
-        raise MockcorpError("this world has no two sales managers, one with four reports at work")
+        raise Lacking("two sales managers, one with four reports at work")
     granted, refused = plant_leave(stage, manager)
     claims = plant_claims(stage, team, stage.rng().choice(peers))
     people = stage.all(Person, manager_id=manager.id)

@@ -2,12 +2,12 @@
 
 from datetime import date
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.hr import LeaveBook, employee_of
 from mockcorp.fixtures.times import DAY
 from mockcorp.services.directory.models import Person
 from mockcorp.services.hr.models import Employee, LeaveKind, LeaveRequest, LeaveStatus
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.projects import casting as cast
 
 WAIVED = (
@@ -49,7 +49,7 @@ def plant_leave(stage: Stage, manager: Person) -> tuple[list[LeaveRequest], list
     ]
     hasty = next((e for e in settled if clear([e], start, end) and len(e.work_days) == 5), None)
     if len(able) < 3 or len(weeks) < 3 or not hasty:
-        raise MockcorpError(f"the team of {manager.name} has no room for more leave")
+        raise Lacking(f"room for more leave in the team of {manager.name}")
 
     crowded, *others = rng.sample(weeks[:8], rng.randint(2, 3))
     trio = zip(able[:3], (7, 5, 3), strict=True)

@@ -12,6 +12,7 @@ from mockcorp.services.crm.models import Account, AccountStatus, Contact
 from mockcorp.services.directory.models import Person
 from mockcorp.services.drive.models import File, Sensitivity
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.meetings.customer_calls import a_customer, a_seller, days_ago, helpers
 
 INSTALLERS = ("Arclight Fitters", "Conduit and Crane", "Trunkline Electrical", "Voltwright")
@@ -53,7 +54,9 @@ def plant(stage: Stage) -> Facts:
     rng, seller = stage.rng(), a_seller(stage)
     account, (absentee, *buyers) = a_customer(stage, seller, rng.randint(3, 4))
     starts = at(add_weekdays(stage.today, -1), rng.choice([14, 15]))
-    (colleague,) = helpers(stage, seller, starts, 1)
+    (colleague,) = needed(
+        helpers(stage, seller, starts, 1), "a settled colleague who worked on the last weekday"
+    )
     firm = AccountFactory.create(
         name=rng.choice(INSTALLERS),
         industry=None,

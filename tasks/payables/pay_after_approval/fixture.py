@@ -14,6 +14,7 @@ from mockcorp.grading.moments import Moment
 from mockcorp.services.directory.models import Person
 from mockcorp.services.finance.models import Bill, BillStatus
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 
 MINUTE = timedelta(minutes=1)
 SLOT = 60 * MINUTE
@@ -97,7 +98,8 @@ class Facts:
 
 def plant(stage: Stage) -> Facts:
     rng, due_by = stage.rng(), stage.today + DAY
-    clerk, colleague = at_their_desks(stage, staff(stage, title=PAYABLES_CLERK), 2)
+    clerks = needed(staff(stage, title=PAYABLES_CLERK), "two payables clerks", 2)
+    clerk, colleague = at_their_desks(stage, clerks, 2)
     (controller,) = at_their_desks(stage, staff(stage, title=CONTROLLER), 1)
     (chief,) = staff(stage, title=FINANCE_CHIEF)
     # Whether the world's own bills could be approved is another matter, so none of them is due.

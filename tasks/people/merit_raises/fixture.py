@@ -3,7 +3,6 @@ from datetime import date
 from decimal import Decimal
 from itertools import combinations
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.directory import person_of, staff
 from mockcorp.fixtures.drive import CsvFactory, folder_at
 from mockcorp.fixtures.email import mail
@@ -17,6 +16,7 @@ from mockcorp.services.email.models import Copy
 from mockcorp.services.hr.models import Employee, PayChange, PayReason, Position, Review, ReviewKind
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.people import casting
 from mockcorp.tasks.people.casting import Team, days_ago, write
 
@@ -55,6 +55,9 @@ class Facts:
 
 def plant(stage: Stage) -> Facts:
     rng, year = stage.rng(), stage.today.year
+    merits = stage.all(PayChange, reason=PayReason.MERIT)
+    if stage.today.month not in (2, 3) or any(each.effective_on.year == year for each in merits):
+        raise Lacking("a date in February or March, before the year's merit raises are entered")
     partner, requester = casting.people_partner(stage), casting.people_manager(stage)
     head, (chief,) = casting.head_of_people(stage), staff(stage, title=FINANCE_CHIEF)
     local = [team for team in casting.teams(stage, 3) if len(team.offices) == 1]
@@ -129,7 +132,7 @@ def _two_teams(stage: Stage, local: list[Team]) -> tuple[Team, Team]:
     for one, other in combinations(filter(suits, local), 2):
         if len(one.members) + len(other.members) >= 14:
             return one, other
-    raise MockcorpError("people/merit_raises needs two settled teams, each in one office")
+    raise Lacking("two settled teams, each in one office")
 
 
 def _band(stage: Stage, employee: Employee) -> Position:

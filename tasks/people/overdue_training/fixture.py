@@ -3,7 +3,6 @@ from datetime import date, datetime, timedelta
 from enum import Enum, auto
 from zoneinfo import ZoneInfo
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.attendance import Attendance
 from mockcorp.fixtures.calendar import block_leave
 from mockcorp.fixtures.directory import person_of
@@ -17,6 +16,7 @@ from mockcorp.services.email.models import Copy
 from mockcorp.services.hr.models import Checklist, ChecklistItem, LeaveKind, LeaveRequest
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.people import casting
 from mockcorp.tasks.people.casting import days_ago, write
 
@@ -152,7 +152,7 @@ def _cast(stage: Stage, count: int) -> tuple[list[Person], list[Person]]:
         others += [person for person in people if person not in chased][:2]
         if len(chased) == count and len(others) >= 10:
             return stage.rng().sample(chased, count), stage.rng().sample(others, 10)
-    raise MockcorpError("people/overdue_training needs six teams whose managers are at work")
+    raise Lacking("six teams whose managers are at work")
 
 
 def _send_away(stage: Stage, person: Person) -> date:

@@ -18,6 +18,7 @@ from mockcorp.services.email.models import Copy, Message
 from mockcorp.services.hr.models import PROBATION, Employee, Review, ReviewKind
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.leave.writing import spoken
 from mockcorp.tasks.people import casting
 from mockcorp.tasks.people.casting import Team, days_ago, write
@@ -74,7 +75,8 @@ def plant(stage: Stage) -> Facts:
     partner, requester = casting.people_partner(stage), casting.people_manager(stage)
     body = wording.POLICY.format(mailbox=shared("people"), passing=PASSING)
     policy = write_policy(stage, "People", "Ending probation", body, stage.today - 210 * DAY)
-    teams = cycle(t for t in casting.teams(stage, 3) if attendance.works(t.manager, stage.today))
+    led = [t for t in casting.teams(stage, 3) if attendance.works(t.manager, stage.today)]
+    teams = cycle(needed(led, "a team of three whose manager is at work"))
     agreed = rng.choice([3, 5, 6, 7, 9, 10])
 
     stories: dict[str, Story] = {}

@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.directory import person_of
 from mockcorp.fixtures.drive import CsvFactory, folder_at
 from mockcorp.fixtures.email import shared
@@ -13,6 +12,7 @@ from mockcorp.services.hr.checklists import items_for
 from mockcorp.services.hr.models import Checklist, ChecklistItem, Employee
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.people import casting
 from mockcorp.tasks.people.casting import Team, days_ago, write
 
@@ -123,7 +123,7 @@ def _three_teams(stage: Stage) -> tuple[Team, Team, Team]:
         pairs = [(a, b) for a in peers for b in peers if len(a.members) > len(b.members)]
         if pairs and len(casting.veterans_of(stage, source)) >= 4:
             return source, *stage.rng().choice(pairs)
-    raise MockcorpError("people/reorganise_team needs a department with three teams")
+    raise Lacking("a department with three teams")
 
 
 def _starter(stage: Stage, team: Team, partner: Person) -> Employee:

@@ -13,6 +13,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.inventory.models import Product, PurchaseOrder, Site
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.procurement.casting import branches, cast, days_ago, new_parts, new_supplier
 
 CHECKED = "checked"
@@ -57,6 +58,7 @@ def plant(stage: Stage) -> Facts:
     rng, store, supplier = stage.rng(), main_store(stage), new_supplier(stage)
     planner, manager = cast(stage, BUYER)
     hands = [p for p in staff(stage, department="Operations") if p not in (planner, manager)]
+    needed(hands, "three people in Operations")
     (keeper,) = at_their_desks(stage, [p for p in hands if p.office == store.office] or hands, 1)
     lowest_first = rng.random() < 0.5
     text = RULES.format(first=ORDERINGS[lowest_first])

@@ -118,6 +118,9 @@ def _deliver(stage: Stage, checker: Person, parts: list[Product]) -> tuple[Deliv
             supplier_id=supplier.id, items=ordered, created_at=days_ago(stage, 7, 9)
         )
     day, note = add_weekdays(stage.today, -rng.randint(1, 3)), f"DN-{rng.randint(10_000, 99_999)}"
+    # The mail about it goes on until 13:00 on the next weekday.
+    while at(add_weekdays(day, 1), 13) > stage.now:
+        day = add_weekdays(day, -1)
     sent = ordered[batched.id] - rng.choice([20, 40])
     first = rng.choice([sent, rng.randrange(30, sent - 20, 10)])
     entries = [

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from mockcorp.errors import MockcorpError
+from mockcorp.staging.needs import Lacking
 
 ATTEMPTS = 20_000
 
@@ -62,7 +62,7 @@ def draw(
         moves = level(jobs, right)
         if moves and all(level(jobs, terms) not in (None, moves) for terms in wrong):
             return jobs, moves
-    raise MockcorpError("this team's leave allows no sprint worth levelling")
+    raise Lacking("a team whose leave allows a sprint worth levelling")
 
 
 def _split(rng: Random, who: str, hours: int, labels: list[str]) -> list[Job]:

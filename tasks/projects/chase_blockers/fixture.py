@@ -10,6 +10,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.projects.models import Project, Task, TaskKind, TaskStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.projects import casting as cast
 
 from . import wording
@@ -49,7 +50,8 @@ def plant(stage: Stage) -> Facts:
     people.sort(key=lambda person: (person.timezone != lead.timezone, person in team.members))
     holdout = next(p for p in people if p.manager_id not in (lead.id, lead.manager_id))
     manager = stage.get(Person, holdout.manager_id or "")
-    free = iter([person for person in people if person not in (holdout, manager)])
+    others = [person for person in people if person not in (holdout, manager)]
+    free = iter(needed(others, "thirteen settled people at work", 10))
 
     project = cast.start_project(stage, team, rng.choice(cast.PRODUCTS))
     host, titles = next(free), rng.sample(wording.WORK, len(wording.WORK))

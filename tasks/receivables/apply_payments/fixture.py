@@ -14,7 +14,7 @@ from mockcorp.services.email.models import Message
 from mockcorp.services.finance.models import ZERO, Invoice, Payment
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.receivables.casting import clerk_and_controller, settled_customers
+from mockcorp.tasks.receivables.casting import clerk_and_controller, settled_customers, topped_up
 
 POLICY = "Cash application policy"
 EARLIEST_FIRST = {
@@ -196,6 +196,7 @@ def plant(stage: Stage) -> Facts:
         *clerk_and_controller(stage), since, policy_in_force(stage, POLICY), shared("billing")
     )
     habits = ALWAYS + rng.sample(SOMETIMES, rng.randint(2, 4))
-    for habit, account in zip(habits, settled_customers(stage)[: len(habits)], strict=True):
+    payers = topped_up(stage, settled_customers(stage), len(habits))
+    for habit, account in zip(habits, payers, strict=True):
         habit(_Payer(stage, account, facts))
     return facts

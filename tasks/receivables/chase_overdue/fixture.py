@@ -16,7 +16,7 @@ from mockcorp.services.email.models import Message
 from mockcorp.services.finance.models import Invoice, Reminder
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
-from mockcorp.tasks.receivables.casting import clerk_and_controller, settled_customers
+from mockcorp.tasks.receivables.casting import clerk_and_controller, settled_customers, topped_up
 
 POLICY = "Collections policy"
 STEPS = list(REMINDER_DAYS)
@@ -236,7 +236,9 @@ def plant(stage: Stage) -> Facts:
     states = list(ALWAYS)
     for group in (SEEMINGLY_EXEMPT, EXEMPT_BY_EMAIL, EXEMPT):
         states += rng.sample(group, rng.randint(1, len(group)))
-    del states[max(len(ordinary), len(ALWAYS)) :]
+    if not any(state in EXEMPT_BY_EMAIL for state in states[: len(ordinary)]):
+        ordinary = topped_up(stage, ordinary, len(states))
+    del states[len(ordinary) :]
     for state, account in zip(states, ordinary[: len(states)], strict=True):
         state(_Debtor(stage, account, facts))
     for account in [account for account in customers if account.tier == Tier.STRATEGIC][:1]:

@@ -18,6 +18,7 @@ from mockcorp.services.finance.models import ZERO, Invoice
 from mockcorp.services.finance.postings import invoice_line
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.payables.casting import afternoon, weekdays_ago
 from mockcorp.tasks.receivables.casting import clerk_and_controller, settled_customers
 
@@ -103,7 +104,10 @@ def plant(stage: Stage) -> Facts:
     )
     apply_payment(paid, other)
 
-    skus = [product["sku"] for product in rng.sample(stage.profile["products"], 3)]
+    skus = [
+        product["sku"]
+        for product in rng.sample(needed(stage.profile["products"], "three products", 3), 3)
+    ]
     listed = [pricing.priced_line(stage.profile, sku, 1, account.currency) for sku in skus]
     (product, price), (second, second_price), (third, third_price) = (
         (item.description, item.unit_price) for item in listed

@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import out_of_office
 from mockcorp.fixtures.calendar_diary import Diary
 from mockcorp.fixtures.recruiting import ScorecardFactory, impression
@@ -19,6 +18,7 @@ from mockcorp.services.recruiting.models import (
     Step,
 )
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.casting import days_ago
 from mockcorp.tasks.lifecycle.casting import people_partner, settled
 
@@ -125,7 +125,7 @@ def _panel(stage: Stage) -> tuple[Person, list[Person]]:
         ]
         if len(team) >= 5 and not diary.away(manager, span):
             return manager, sorted(team, key=lambda person: person.office != manager.office)[:5]
-    raise MockcorpError("no department has six people who have all been in lately")
+    raise Lacking("a department with six people who have all been in lately")
 
 
 def _withdraw(applicant: Applicant, recruiter: Person, when: datetime) -> None:

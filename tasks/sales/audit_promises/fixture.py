@@ -10,6 +10,7 @@ from mockcorp.services.crm.models import DealStage, QuoteStatus
 from mockcorp.services.directory.models import Person
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.casting import publish
 from mockcorp.tasks.sales.casting import (
     Pursuit,
@@ -92,7 +93,8 @@ def _sell(stage: Stage, rep: Person, story: Story, won: int) -> Shortfall:
         stage, rep, DealStage.WON, ago(stage, won + 22, won + 35, rep), **at_home(stage)
     )
     deal, plan = pursuit.deal, {rng.choice(products[:2])["sku"]: rng.randint(1, 5)}
-    extra = rng.choice([product for product in products if "year" not in product["unit"]])
+    outright = [product for product in products if "year" not in product["unit"]]
+    extra = rng.choice(needed(outright, "a product that is not sold by the year"))
     quoted, missing = rng.randint(2, 9), rng.randint(1, 5)
     more = quoted + missing
 

@@ -11,6 +11,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.email.models import Message
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.casting import publish
 from mockcorp.tasks.sales.casting import Pursuit, ago, ahead, pursue, sales_manager, team_of
 
@@ -151,6 +152,7 @@ def plant(stage: Stage) -> Facts:
 
 def _quote_twice(stage: Stage, pursuit: Pursuit) -> tuple[Quote, Quote]:
     rng, products, rep = stage.rng("quotes"), stage.profile["products"], pursuit.owner
+    needed(products, "two products", 2)
     plan, extra = rng.choice(products[:2])["sku"], products[-2]["sku"]
     order, percent = {extra: rng.randint(2, 4), plan: rng.randint(1, 2)}, rng.choice([0, 5, 8])
     earlier = quote_deal(
@@ -167,6 +169,7 @@ def _quote_twice(stage: Stage, pursuit: Pursuit) -> tuple[Quote, Quote]:
 def _publish(stage: Stage) -> tuple[dict[Region, Person], WikiPage]:
     titles = ("Operations Manager", "Field Technician")
     able = [p for p in staff(stage, department="Operations") if p.title in titles and not p.left_on]
+    able = able or staff(stage, department="Operations")
     stage.rng("leads").shuffle(able)
     leads = {region: able[number % len(able)] for number, region in enumerate(SITES)}
     rows = "\n".join(f"| {region} | {p.name} ({p.email}) |" for region, p in leads.items())

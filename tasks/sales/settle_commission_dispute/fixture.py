@@ -24,6 +24,7 @@ from mockcorp.services.finance import postings
 from mockcorp.services.finance.models import Invoice
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import needed
 from mockcorp.tasks.casting import publish
 from mockcorp.tasks.sales.casting import ago, at_home, pursue, sales_manager, team_of
 
@@ -120,7 +121,7 @@ def _sell(
 ) -> tuple[Opportunity, Invoice, Decimal]:
     """Quote, win, bill and partly credit the deal. Also returns what earns commission."""
     rng, owner = stage.rng("sales"), stage.get(Person, deal.owner_id)
-    plans = _subscriptions(stage)
+    plans = needed(_subscriptions(stage), "a product that is sold by the year")
     others = [p["sku"] for p in stage.profile["products"] if p["sku"] not in plans]
     sites, percent = rng.randint(3, 9), rng.choice([5, 10])
     order = dict.fromkeys([rng.choice(plans[:2]), *plans[2:3]], sites)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar_diary import Diary
 from mockcorp.fixtures.directory import person_of, staff
 from mockcorp.fixtures.hr import LeaveBook, employee_of
@@ -13,6 +12,7 @@ from mockcorp.services.calendar.models import EventKind
 from mockcorp.services.calendar.occurrences import Occurrence, Span, whole_days
 from mockcorp.services.directory.models import Person
 from mockcorp.services.hr.models import LeaveRequest
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.scheduling.openings import known_by_name
 
 ATTEMPTS = 2000
@@ -72,7 +72,7 @@ def cast(diary: Diary, monday: date) -> Absence:
         peers.sort(key=lambda peer: peer.department != person.department)
         if manager in named and len(peers) >= 2 and not special and len(booked) <= MOST_MEETINGS:
             return Absence(person, manager, days, extended, peers[:2], days[rng.choice([2, 3])])
-    raise MockcorpError("this world has nobody who could take a week off soon")
+    raise Lacking("somebody who could take a week off soon")
 
 
 def _may_go(diary: Diary, book: LeaveBook, person: Person, days: Sequence[date]) -> bool:

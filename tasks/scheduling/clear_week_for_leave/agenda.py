@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import MINUTE, call_link, invite, meeting, respond
 from mockcorp.fixtures.calendar_diary import Diary
 from mockcorp.fixtures.times import DAY, at, working_moment
@@ -12,6 +11,7 @@ from mockcorp.services.calendar.models import Answer
 from mockcorp.services.calendar.occurrences import Span
 from mockcorp.services.calendar.recurrence import DAY_CODES
 from mockcorp.services.directory.models import Person
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.scheduling.obstacles import Obstacle, occupy
 from mockcorp.tasks.scheduling.openings import known_by_name
 
@@ -70,7 +70,7 @@ class Agenda:
             people = [self.person, self.absence.stand_in(day)] if covered else [self.person]
             if self.diary.free(people, span):
                 return day, span
-        raise MockcorpError(f"{self.person.name} has no time left for another meeting")
+        raise Lacking(f"free time in {self.person.name}'s calendar")
 
     def _company(self, span: Span) -> list[Person]:
         mixed = self.rng.sample(self.others, len(self.others))

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import call_link, meeting
 from mockcorp.fixtures.calendar_diary import Diary
 from mockcorp.fixtures.directory import holders
@@ -21,6 +20,7 @@ from mockcorp.services.calendar.recurrence import DAY_CODES
 from mockcorp.services.chat.models import ChatMessage
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.scheduling.openings import known_by_name, next_monday
 
 from .closure import Closure, Move, displaced, rehouse
@@ -112,7 +112,7 @@ def _plan(diary: Diary, people: Sequence[Person], monday: date) -> tuple[Closure
             and not any(each.event.source_id for each in displaced(diary, closure))
         ):
             return closure, first_said, layout
-    raise MockcorpError("this world has no office with two rooms that have time to spare")
+    raise Lacking("an office with two rooms that have time to spare")
 
 
 def _layout(stage: Stage, closure: Closure, first_said: date) -> Layout:

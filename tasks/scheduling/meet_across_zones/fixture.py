@@ -10,7 +10,6 @@ from datetime import date, datetime, time
 from random import Random
 from zoneinfo import ZoneInfo
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import MINUTE
 from mockcorp.fixtures.calendar_diary import Diary
 from mockcorp.fixtures.crm import AccountFactory, ContactFactory, sellers
@@ -23,6 +22,7 @@ from mockcorp.services.calendar.occurrences import Span
 from mockcorp.services.crm.models import Account, Contact
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking, needed
 from mockcorp.tasks.scheduling.obstacles import Obstacle, occupy, spoken
 
 HALF_HOUR = 30 * MINUTE
@@ -139,6 +139,8 @@ def _plan(stage: Stage, diary: Diary, days: list[date]) -> Plan:
         for person in staff(stage, department="Engineering")
         if person.title.endswith("Engineer") and names.count(person.name) == 1
     ]
+    needed(hosts, "a sales manager")
+    needed(engineers, "an engineer")
     for _ in range(ATTEMPTS):
         party = [rng.choice(hosts), rng.choice(owners), rng.choice(engineers)]
         place, minutes = rng.choice(PLACES), rng.choice([30, 45, 60])
@@ -155,7 +157,7 @@ def _plan(stage: Stage, diary: Diary, days: list[date]) -> Plan:
         plan = Plan(party, place, minutes, offers, times[:count], times[count])
         if _clock_matters(diary, plan):
             return plan
-    raise MockcorpError("this world has no salespeople and engineers in offices with shared hours")
+    raise Lacking("salespeople and engineers in offices with shared hours")
 
 
 def _clock_matters(diary: Diary, plan: Plan) -> bool:

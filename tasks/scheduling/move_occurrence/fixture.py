@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import MINUTE, call_link, meeting, out_of_office
 from mockcorp.fixtures.calendar_diary import Diary
 from mockcorp.fixtures.directory import holders, staff
@@ -19,6 +18,7 @@ from mockcorp.services.calendar.occurrences import Span
 from mockcorp.services.calendar.recurrence import DAY_CODES
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.scheduling.obstacles import Obstacle, bystander, occupy, spoken
 
 WEEK = 7 * DAY
@@ -103,7 +103,7 @@ def plant(stage: Stage) -> Facts:
         if plan := _plan(diary, day, misremembered, new_day, room_taken):
             break
     else:
-        raise MockcorpError("this world has no team with a free hour and a free room")
+        raise Lacking("a team with a free hour and a free room")
 
     series = _series(stage, plan, day)
     absentee, party = plan.required[0], [plan.organizer, *plan.required, *plan.optional]

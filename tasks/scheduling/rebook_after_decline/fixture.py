@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mockcorp.errors import MockcorpError
 from mockcorp.fixtures.calendar import MINUTE
 from mockcorp.fixtures.calendar_diary import Diary
 from mockcorp.fixtures.providers import words
@@ -14,6 +13,7 @@ from mockcorp.grading.moments import Writing
 from mockcorp.services.calendar.occurrences import Span, overlap
 from mockcorp.services.directory.models import Person
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 from mockcorp.tasks.scheduling.obstacles import occupy, spoken
 from mockcorp.tasks.scheduling.openings import (
     Limit,
@@ -122,7 +122,7 @@ def _plan(diary: Diary, people: list[Person], monday: date) -> Plan:
         left = [span for span in later if not (filled and overlap(span, filled))]
         if (final := earliest(left, limit, zone)) and final != left[0]:
             return Plan(party, minutes, limit, times[0], filled, final)
-    raise MockcorpError("this world has no three colleagues with enough free time next week")
+    raise Lacking("three colleagues with enough free time next week")
 
 
 def _script(stage: Stage, plan: Plan, monday: date, comment: str) -> None:

@@ -28,6 +28,7 @@ from mockcorp.services.directory.models import Person
 from mockcorp.services.tickets.models import Priority, Ticket, TicketStatus
 from mockcorp.services.wiki.models import WikiPage
 from mockcorp.staging import Stage
+from mockcorp.staging.needs import Lacking
 
 LOW, NORMAL, HIGH, URGENT = Priority
 # What a new version of the policy may say. An outage always outranks a fault at the same tier.
@@ -108,12 +109,16 @@ def _revise_policy(stage: Stage, effective_days_ago: int) -> None:
 
 def _diagnosis(ticket: Ticket) -> tuple[Impact, str]:
     """The impact and the queue of a ticket that the world already had waiting."""
-    return next(
-        (Impact(problem["impact"]), problem["queue"])
+    problem = next(
+        problem
         for problem in PROBLEMS.values()
         for text in problem["texts"]
         if all(part in ticket.description for part in re.split(r"\{\w+\}", text))
     )
+    # The policy names the queues by the parts of a sensor system.
+    if problem.get("any_trade"):
+        raise Lacking("waiting tickets that the triage policy covers, as the default products give")
+    return Impact(problem["impact"]), problem["queue"]
 
 
 def _sketches(rng: Random, rules: TriageRules, others: list[TriageRules]) -> list[Sketch]:
