@@ -43,7 +43,7 @@ def play(
     from mockcorp.server.host import Host, new_token, token_from
     from mockcorp.server.running import Server
     from mockcorp.taskkit.perturbing import read_kinds
-    from mockcorp.taskkit.selecting import fitting
+    from mockcorp.taskkit.selecting import fitting, unhosted
     from mockcorp.web.serving import page_link
 
     chosen = choice.chosen_tasks(tasks, tasks_dir, family, trait, service, split)
@@ -51,7 +51,8 @@ def play(
     token, note = token_from("MOCKCORP_EPISODE_TOKEN")
     pattern = Trial(agent_named(player), "", 0, 0, None, world, world_seed, "", read_kinds(perturb))
     company = prepare(world, world_seed)
-    planned = plan_run(pattern, fitting(chosen, company.profile), numbers, 1, [plan])
+    chosen = fitting(chosen, company.profile, unhosted(chosen, company, numbers, pattern.perturb))
+    planned = plan_run(pattern, chosen, numbers, 1, [plan])
     if not (out and (out / "run.json").exists()):
         # An address that cannot be had is to leave no empty run behind.
         with Server(Host(new_token()), (host, port), None):

@@ -198,10 +198,11 @@ def pilot(
 ) -> None:
     """Run the five scripted pilots, for want of real agents' results."""
     from mockcorp.releases.piloting import cases_for, run_pilots
-    from mockcorp.taskkit.selecting import choose_tasks, fitting
+    from mockcorp.taskkit.selecting import choose_tasks, fitting, unhosted
 
     chosen, numbers = choose_tasks(tasks or (), folder=tasks_dir), parse_seeds(seeds)
-    chosen = fitting(chosen, prepare(world, world_seed).profile)
+    company = prepare(world, world_seed)
+    chosen = fitting(chosen, company.profile, unhosted(chosen, company, numbers))
     cases = cases_for(dict.fromkeys(chosen, numbers), world, world_seed)
     passes = Counter[str]()
     for line in run_pilots(cases, out, workers, with_progress):

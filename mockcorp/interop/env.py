@@ -13,7 +13,7 @@ from mockcorp.episodes.opening import episode
 from mockcorp.errors import MockcorpError, suggest
 from mockcorp.interop.settings import check_limit, check_tool_mode, task_patterns
 from mockcorp.staging.cache import load_world
-from mockcorp.taskkit.selecting import choose_tasks, fitting
+from mockcorp.taskkit.selecting import choose_tasks, fitting, unhosted
 from mockcorp.toolsets.content import Content, content_of
 from mockcorp.toolsets.tool import Tool
 from mockcorp.toolsets.toolbox import Toolbox, read_arguments
@@ -74,7 +74,7 @@ class Env:
         _check_options("Env", options, but={"task", "seed"})
         chosen = choose_tasks(task_patterns(tasks), split=split)
         world = load_world(options.get("world", "midsize"), options.get("world_seed", 0))
-        self.tasks = fitting(chosen, world.profile)
+        self.tasks = fitting(chosen, world.profile, unhosted(chosen, world, [0]))
         self._reward, self._max_steps = reward, max_steps
         self._mode, self._options = tool_mode, options
         self._episode: Episode | None = None

@@ -30,7 +30,7 @@ def company(
     from mockcorp.interop.settings import task_patterns
     from mockcorp.runs.seeds import parse_seeds
     from mockcorp.staging.cache import load_world
-    from mockcorp.taskkit.selecting import choose_tasks, fitting
+    from mockcorp.taskkit.selecting import choose_tasks, fitting, unhosted
 
     setup, solver = parts.open_episode(tool_mode), parts.work(max_turns)
     # Inspect's command line splits a value at its commas.
@@ -43,7 +43,8 @@ def company(
     }
     samples = []
     chosen = choose_tasks(task_patterns(tasks), folder=tasks_dir, split=split)
-    for name in fitting(chosen, load_world(world, world_seed).profile):
+    built = load_world(world, world_seed)
+    for name in fitting(chosen, built.profile, unhosted(chosen, built, numbers)):
         for seed in numbers:
             opening = {"task": name, "seed": seed, **options}
             with mockcorp.episode(**opening) as opened:

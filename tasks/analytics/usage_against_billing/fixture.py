@@ -77,9 +77,8 @@ def plant(stage: Stage) -> Facts:
     def over(least: int = 1, *, foreign: bool = False) -> Overage:
         home = stage.profile["currency"]
         able = [c for c in pool if not foreign or c.customer.currency != home]
-        case = needed(able, "a subscriber in another currency" if foreign else "more subscribers")[
-            0
-        ]
+        lack = "a subscriber in another currency" if foreign else "more subscribers"
+        case = needed(able, lack)[0]
         pool.remove(case)
         latest, before = case.usage
         latest.active_units = latest.licensed_units + least + rng.randint(0, 2)
