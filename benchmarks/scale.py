@@ -12,7 +12,9 @@ import mockcorp
 from mockcorp import registry
 from mockcorp.kit.operation import Operation
 
-ROUNDS, TARGET = 7, 3
+Times = dict[tuple[str, str], float]
+
+ROUNDS, TARGET = 9, 3
 SCANS = ("sums", "words")
 """No index can serve these, so they have no target."""
 KINDS = {
@@ -39,30 +41,32 @@ def cases(episode: mockcorp.Episode, operation: Operation) -> Iterator[tuple[str
         yield "words", {"q": "renewal", "limit": 1}
 
 
-def timings(world: str) -> dict[tuple[str, str], float]:
-    found = {}
-    with mockcorp.episode(world=world) as episode:
-        for operation in registry.operations().values():
-            if "cursor" in operation.arguments.model_fields:
-                for kind, arguments in cases(episode, operation):
-                    taken = []
-                    for _ in range(ROUNDS):
-                        began = process_time()
-                        assert episode.call(operation.name, arguments).ok
-                        taken.append((process_time() - began) * 1000)
-                    at = (
-                        ("sums", f"{operation.name}, {kind}")
-                        if operation.slow
-                        else (kind, operation.name)
-                    )
-                    found[at] = median(taken)
-    return found
+def took(episode: mockcorp.Episode, tool: str, arguments: dict[str, Any]) -> float:
+    began = process_time()
+    assert episode.call(tool, arguments).ok
+    return (process_time() - began) * 1000
+
+
+def timings() -> tuple[Times, Times]:
+    """The two worlds take turns, so that a busy moment on the machine falls on both."""
+    small: Times = {}
+    large: Times = {}
+    episodes = mockcorp.episode(world="midsize"), mockcorp.episode(world="enterprise")
+    for name, operation in registry.operations().items():
+        if "cursor" not in operation.arguments.model_fields:
+            continue
+        calls = [(episode, dict(cases(episode, operation))) for episode in episodes]
+        for kind in calls[0][1].keys() & calls[1][1].keys():
+            rounds = [[took(e, name, given[kind]) for e, given in calls] for _ in range(ROUNDS)]
+            at = ("sums", f"{name}, {kind}") if operation.slow else (kind, name)
+            small[at], large[at] = map(median, zip(*rounds, strict=True))
+    return small, large
 
 
 def main() -> None:
-    small, large = timings("midsize"), timings("enterprise")
+    small, large = timings()
     for kind, label in KINDS.items():
-        ratios = {at: large[at] / small[at] for at in small if at[0] == kind and at in large}
+        ratios = {at: large[at] / small[at] for at in small if at[0] == kind}
         worst = max(ratios.values())
         figure = f"{median(large[at] for at in ratios):.1f} ms"
         against = f"median {median(ratios.values()):.1f} ×, worst {worst:.1f} × midsize"
